@@ -1,0 +1,1 @@
+"""The helper behind the course."""

@@ -1,0 +1,43 @@
+"""Feedback that says what is off without giving the answer."""
+
+from collections.abc import Iterable
+from numbers import Real
+from typing import Any
+
+
+class NotTried(Exception):
+    """The answer is still the placeholder."""
+
+
+class Off(Exception):
+    """The answer is wrong, in the way that the message says."""
+
+
+def expect(
+    what: str,
+    given: Any,
+    right: float,
+    *,
+    within: float = 0.001,
+    slips: Iterable[tuple[float, str]] = (),
+) -> None:
+    """Require a number. Each slip pairs a likely wrong value with the advice it deserves."""
+    if not isinstance(given, Real) or given != given:
+        raise Off(f"{what} should be one number.")
+    given = float(given)
+    if abs(given - right) <= within:
+        return
+    for value, advice in slips:
+        if abs(given - value) <= within:
+            raise Off(advice)
+    if right and abs(given / 100 - right) <= min(within, abs(right) / 10):
+        raise Off(f"{what} looks like a percentage. Give it as a fraction of 1.")
+    raise Off(f"{what} is too {'high' if given > right else 'low'}.")
+
+
+def expect_choice(what: str, given: Any, right: str, advice: dict[str, str]) -> None:
+    """Require one of several words. `advice` holds every wrong choice, with why it is wrong."""
+    word = str(given).strip().lower()
+    if word != right:
+        choices = ", ".join(map(repr, sorted([right, *advice])))
+        raise Off(advice.get(word, f"{what} should be one of {choices}."))

@@ -1,0 +1,176 @@
+"""What all explorers share: controls, a quickly redrawn picture and a read-out."""
+
+import base64
+import html
+import io
+from collections.abc import Iterable
+from typing import Any, ClassVar
+
+import ipywidgets
+import matplotlib as mpl
+from IPython.display import display
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from btsvm.plots.style import _STYLE
+
+_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+# A live widget hides the still picture above it and the hint below it. A dead one hides itself.
+_HINT = """<style>
+.jp-OutputArea-child:has(+ .jp-OutputArea-child .btsvm-explorer),
+.jp-OutputArea-child:has(.btsvm-explorer) + .jp-OutputArea-child,
+.jp-OutputArea-child:has(+ .jp-OutputArea-child .btsvm-hint):not(:has(.btsvm-explorer))
+{ display: none !important; }
+.btsvm-explorer .widget-html-content { font-size: 16px; line-height: 1.35; }
+.btsvm-explorer .widget-label, .btsvm-explorer .widget-readout { font-size: 14px; }
+.btsvm-explorer .widget-readout { min-width: 44px; }
+</style><p class="btsvm-hint"><em>A still picture. Run the notebook to use the controls.</em></p>"""
+
+
+class Explorer:
+    """Controls above a picture, and a sentence or two below it.
+
+    Axes, ticks and legends cost most of a figure's drawing time. So a subclass draws them once, in
+    `_draw_scene`, and the result is kept as pixels. After each move, whatever `_draw_frame` adds to
+    the axes is painted over those pixels and then removed.
+
+    Attributes
+    ----------
+    controls : dict
+        The sliders and menus, by name.
+    report : str
+        What the read-out says now.
+    """
+
+    # The controls whose change needs a new scene, such as a choice of data.
+    _scene_controls: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, controls: dict[str, Any], *, alt: str, height: float = 3.7) -> None:
+        self.controls = controls
+        self.report = ""
+        self._alt = alt
+        self._figure = Figure(figsize=(9, height), dpi=100, facecolor="white")
+        self._canvas = FigureCanvasAgg(self._figure)
+        self._scene: Any = None
+        self._scene_key: list[Any] | None = None
+        self._image = ipywidgets.Image(tooltip=alt, layout={"width": "100%", "margin": "0"})
+        self._readout = ipywidgets.HTML(layout={"min_height": "46px"})
+        columns = min(3, len(controls)) if len(controls) != 4 else 2
+        panel = ipywidgets.GridBox(
+            list(controls.values()),
+            layout={"grid_template_columns": f"repeat({columns}, 1fr)", "grid_gap": "0 14px"},
+        )
+        self._box = ipywidgets.VBox(
+            [panel, self._image, self._readout], layout={"max_width": "900px"}
+        )
+        self._box.add_class("btsvm-explorer")
+        self._refresh()
+        for control in controls.values():
+            control.observe(self._refresh, names="value")
+
+    def __getitem__(self, name: str) -> Any:
+        """The current value of one control."""
+        return self.controls[name].value
+
+    def set(self, **values: Any) -> None:
+        """Move controls from code, as in ``explorer.set(threshold=0.5)``."""
+        for name, value in values.items():
+            if name not in self.controls:
+                raise ValueError(f"No control is named {name!r}. There are {list(self.controls)}.")
+            self.controls[name].value = value
+
+    @property
+    def picture(self) -> bytes:
+        """The current picture, as PNG."""
+        return bytes(self._image.value)
+
+    def _draw_scene(self, figure: Figure) -> None:
+        """Add axes to the empty figure, with their limits and all that does not move."""
+        raise NotImplementedError
+
+    def _draw_frame(self) -> str:
+        """Add what moves to the axes, set their titles, and return the read-out as plain text."""
+        raise NotImplementedError
+
+    def _refresh(self, _change: object = None) -> None:
+        with mpl.rc_context(_STYLE):
+            key = [self[name] for name in self._scene_controls]
+            if key != self._scene_key:
+                self._keep_scene()
+                self._scene_key = key
+            self._paint_frame()
+        pixels = Image.frombuffer(
+            "RGBA", self._canvas.get_width_height(), self._canvas.buffer_rgba()
+        )
+        png = io.BytesIO()
+        pixels.convert("RGB").save(png, "png", compress_level=1)
+        self._image.value = png.getvalue()
+        self._readout.value = html.escape(self.report).replace("\n", "<br>")
+
+    def _keep_scene(self) -> None:
+        self._figure.clear()
+        self._figure.set_layout_engine("constrained")
+        self._draw_scene(self._figure)
+        for ax in self._figure.axes:
+            # A placeholder keeps room for the title, which is painted with each frame.
+            ax.set_title(ax.get_title() or " ").set_animated(True)
+            ax.autoscale_view()
+            ax.set_autoscale_on(False)
+        self._canvas.draw()
+        self._scene = self._canvas.copy_from_bbox(self._figure.bbox)
+
+    def _paint_frame(self) -> None:
+        still = set(self._artists())
+        try:
+            self.report = self._draw_frame()
+            self._canvas.restore_region(self._scene)
+            moving = [artist for artist in self._artists() if artist not in still]
+            titles = [ax.title for ax in self._figure.axes]
+            for artist in sorted(moving + titles, key=Artist.get_zorder):
+                self._figure.draw_artist(artist)
+        finally:
+            for artist in set(self._artists()) - still:
+                artist.remove()
+            for ax in self._figure.axes:
+                ax.containers.clear()
+
+    def _artists(self) -> list[Artist]:
+        return [artist for ax in self._figure.axes for artist in ax.get_children()]
+
+    def _ipython_display_(self) -> None:
+        still = {"image/png": base64.b64encode(self.picture).decode(), "text/plain": self._alt}
+        view = {"version_major": 2, "version_minor": 0, "model_id": self._box.model_id}
+        # Three outputs, as a front end shows only one item of a bundle, even a dead widget.
+        display(still, raw=True, metadata={"image/png": {"alt": self._alt}})
+        display({_WIDGET_VIEW: view, "text/plain": ""}, raw=True)
+        display({"text/html": _HINT, "text/plain": ""}, raw=True)
+
+
+def _labelled(label: str) -> dict[str, Any]:
+    return {
+        "description": label,
+        "style": {"description_width": "initial"},
+        "layout": {"width": "auto"},
+    }
+
+
+def _slider(
+    label: str, value: float, low: float, high: float, step: float = 1, readout: str | None = None
+) -> Any:
+    whole = isinstance(step, int)
+    kind = ipywidgets.IntSlider if whole else ipywidgets.FloatSlider
+    readout = readout or (",d" if whole else ".2f")
+    return kind(value, min=low, max=high, step=step, readout_format=readout, **_labelled(label))
+
+
+def _steps(label: str, value: Any, options: Iterable[Any]) -> Any:
+    """A slider over uneven steps: values, or (label, value) pairs."""
+    return ipywidgets.SelectionSlider(options=list(options), value=value, **_labelled(label))
+
+
+def _menu(label: str, value: Any, options: Iterable[Any]) -> Any:
+    """A drop-down of values, or of (label, value) pairs."""
+    return ipywidgets.Dropdown(options=list(options), value=value, **_labelled(label))

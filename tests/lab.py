@@ -1,0 +1,106 @@
+"""A real JupyterLab on this machine, and a Chromium page that drives it."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+PROJECTOR = {"width": 1366, "height": 768}
+PANEL = "window.jupyterapp?.shell.currentWidget"
+
+
+@contextmanager
+def jupyterlab(root, scratch):
+    """Serve the folder `root` with settings kept in `scratch`, and yield a `Lab`."""
+    token, scratch = secrets.token_hex(16), Path(scratch)
+    settings = scratch / "config/lab/user-settings/@jupyterlab"
+    for name, values in {
+        "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+        "notebook-extension/tracker": {"windowingMode": "none"},
+    }.items():
+        path = settings / f"{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(values))
+    environment = os.environ | {
+        "JUPYTER_TOKEN": token,
+        "JUPYTER_CONFIG_DIR": str(scratch / "config"),
+        "JUPYTER_RUNTIME_DIR": str(scratch / "runtime"),
+        "BTSVM_PROGRESS": "on",
+    }
+    command = [sys.executable, "-m", "jupyterlab", str(root), "--no-browser", "--allow-root"]
+    command += ["--expose-app-in-browser", "--ip=127.0.0.1", "--LabApp.extension_manager=readonly"]
+    with (
+        (scratch / "server.log").open("w") as log,
+        subprocess.Popen(command, env=environment, stdout=log, stderr=log) as server,
+    ):
+        try:
+            address = _address(scratch, server)
+            with sync_playwright() as playwright:
+                browser = playwright.chromium.launch(executable_path=CHROMIUM)
+                page = browser.new_page(viewport=PROJECTOR)
+                page.set_default_timeout(120_000)
+                yield Lab(page, address, token)
+        finally:
+            server.terminate()
+
+
+def _address(scratch, server):
+    for _ in range(1200):
+        assert server.poll() is None, (scratch / "server.log").read_text()
+        if "is running at" in (scratch / "server.log").read_text():
+            return json.loads(next(scratch.glob("runtime/jpserver-*.json")).read_text())["url"]
+        time.sleep(0.1)
+    raise TimeoutError("JupyterLab did not start.")
+
+
+class Lab:
+    def __init__(self, page, address, token):
+        self.page, self._address, self._token = page, address, token
+        page.on("dialog", lambda dialog: dialog.accept())
+
+    def open(self, name):
+        self.page.evaluate("window.jupyterapp?.serviceManager.sessions.shutdownAll()")
+        self.page.goto(f"{self._address}lab/tree/{name}?reset&token={self._token}")
+        self.page.wait_for_function(f"{PANEL}?.sessionContext?.session?.kernel?.status === 'idle'")
+
+    def command(self, name):
+        self.page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+        live = "document.querySelectorAll('.btsvm-explorer img[src]').length"
+        self.page.wait_for_function(f"{live} === document.querySelectorAll('.btsvm-hint').length")
+
+    def explorers(self):
+        return self.page.locator(".btsvm-explorer").all()
+
+    def nudge(self, widget, slider):
+        """Move a slider one step by keyboard. Returns the milliseconds until a new picture shows."""
+        handle = slider.locator(".noUi-handle")
+        handle.focus()
+        at_top = handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemax")
+        widget.evaluate(_STOPWATCH)
+        handle.press("ArrowLeft" if at_top else "ArrowRight")
+        return self.page.wait_for_function("window.elapsed", timeout=60_000).json_value()
+
+
+_STOPWATCH = """widget => {
+    window.elapsed = 0;
+    const before = widget.querySelector('img').src;
+    let start;
+    const stop = event => {
+        if (event.target.src === before) return;
+        widget.removeEventListener('load', stop, true);
+        requestAnimationFrame(() => { window.elapsed = performance.now() - start });
+    };
+    widget.addEventListener('keydown', () => { start = performance.now() }, {capture: true, once: true});
+    widget.addEventListener('load', stop, true);
+}"""

@@ -1,0 +1,23 @@
+"""Small tools that several test files share."""
+
+import ipywidgets
+
+
+def ends(control):
+    """The first and last value of a slider, or every value of a menu."""
+    if hasattr(control, "min"):
+        return [control.min, control.max]
+    values = [option[1] if isinstance(option, tuple) else option for option in control.options]
+    return values if isinstance(control, ipywidgets.Dropdown) else [values[0], values[-1]]
+
+
+def at_every_end(explorer):
+    """Move each control to its ends in turn, pausing at each, and check that the picture follows."""
+    for name, control in explorer.controls.items():
+        start, pictures = control.value, set()
+        for value in ends(control):
+            control.value = value
+            pictures.add(explorer.picture)
+            yield name, value
+        assert len(pictures) > 1, f"{name} does not change the picture"
+        control.value = start

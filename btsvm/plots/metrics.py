@@ -1,0 +1,102 @@
+"""Pictures of confusion matrices, precision and recall."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from numpy.typing import ArrayLike, NDArray
+
+from btsvm.plots.style import INK, RIGHT, WRONG, _axes, literal
+
+__all__ = ["plot_confusion"]
+
+# What still fits, in type that can be read, on a matrix 3 inches square.
+_MOST_COUNTS, _MOST_TICKS, _LONGEST_NAME = 12, 26, 22
+
+
+def plot_confusion(
+    matrix: ArrayLike, labels: Iterable[object], *, title: str, ax: Axes | None = None
+) -> Axes:
+    """Draw a confusion matrix: right answers in blue, mistakes in red.
+
+    A cell's shade is its share of its true class, so that a rare class shows as clearly as a common
+    one. Counts are written in up to 12 classes. Beyond 26, only some classes are named.
+
+    Parameters
+    ----------
+    matrix : array-like of shape (k, k)
+        Counts, with true classes down and predictions across.
+    labels : iterable
+        The k classes, in the matrix's order. They and the title are drawn as plain text.
+    title : str
+        What the picture shows.
+    ax : Axes, optional
+        Where to draw.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> ax = Figure().subplots()
+    >>> ax = plot_confusion([[8, 2], [1, 9]], ["cat", "dog"], title="Three mistakes", ax=ax)
+    >>> [text.get_text() for text in ax.texts]
+    ['8', '2', '1', '9']
+    """
+    counts, names = np.asarray(matrix, dtype=float), [_shortened(label) for label in labels]
+    k = len(names)
+    if counts.shape != (k, k) or not k:
+        raise ValueError(f"matrix must be {k}×{k}, to match labels, not of shape {counts.shape}.")
+    if not (np.isfinite(counts) & (counts >= 0)).all():
+        raise ValueError("matrix must hold counts of at least 0.")
+    ax = _axes(ax, (8.6, 3.2 if k <= 3 else 4.2))
+    depth = _depth(counts)
+    ax.imshow(_colors(depth), interpolation="nearest", aspect="auto")
+    ax.set_box_aspect(0.7 if k <= _MOST_COUNTS else 1)
+    if k <= _MOST_COUNTS:
+        for (row, column), count in np.ndenumerate(counts):
+            if count or k <= 3:
+                ax.text(
+                    column,
+                    row,
+                    f"{count:,.0f}" if count.is_integer() else f"{count:.2f}",
+                    color="white" if depth[row, column] > 0.75 else INK,
+                    size=18 if k <= 3 else 12 if k <= 8 and counts.max() < 1000 else 9,
+                    ha="center",
+                    va="center",
+                )
+    _name_classes(ax, names)
+    ax.set(xlabel="predicted class", ylabel="true class", title=literal(title))
+    ax.spines[:].set_visible(True)
+    return ax
+
+
+def _depth(counts: NDArray[np.float64]) -> NDArray[np.float64]:
+    """How deeply to shade each cell. The square root keeps a few mistakes visible."""
+    totals = counts.sum(axis=1, keepdims=True)
+    return np.sqrt(counts / np.where(totals > 0, totals, 1))
+
+
+def _colors(depth: NDArray[np.float64]) -> NDArray[np.float64]:
+    diagonal = np.eye(len(depth), dtype=bool)[..., None]
+    return 1 - depth[..., None] * (1 - np.where(diagonal, to_rgb(RIGHT), to_rgb(WRONG)))
+
+
+def _shortened(label: object) -> str:
+    name = " ".join(str(label).split())
+    # Cut from the middle, as long names often differ only at the end.
+    half = _LONGEST_NAME // 2
+    return name if len(name) <= _LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
+
+
+def _name_classes(ax: Axes, names: list[str]) -> None:
+    ticks = range(0, len(names), -(-len(names) // _MOST_TICKS))
+    shown = [literal(names[tick]) for tick in ticks]
+    size = 12 if len(ticks) <= 8 else 10 if len(ticks) <= 16 else 8
+    ax.set_yticks(ticks, shown, size=size)
+    if len(ticks) * max(map(len, shown)) <= 32:
+        ax.set_xticks(ticks, shown, size=size)
+    elif len(ticks) <= 8:
+        ax.set_xticks(ticks, shown, size=size, rotation=35, ha="right", rotation_mode="anchor")
+    else:
+        ax.set_xticks(ticks, shown, size=size, rotation=90)
+    ax.tick_params(length=0)

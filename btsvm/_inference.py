@@ -1,0 +1,61 @@
+"""What intervals and tests share: checked inputs, critical values and a mean's standard error."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import ndtri, stdtrit
+
+from btsvm._arguments import check_positive
+
+Floats = NDArray[np.float64]
+
+
+def check_confidence(confidence: Any) -> None:
+    if not isinstance(confidence, Real) or not 0 < float(confidence) < 1:
+        raise ValueError(
+            f"confidence must lie strictly between 0 and 1, such as 0.95, not {confidence!r}."
+        )
+
+
+def as_numbers(name: str, values: ArrayLike) -> Floats:
+    """A plain array, so that pandas objects are paired by position and not by index."""
+    try:
+        numbers = np.asarray(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must hold only numbers, with none missing: {error}") from None
+    if not np.isfinite(numbers).all():
+        raise ValueError(f"{name} holds a missing (NaN) or infinite value.")
+    return numbers
+
+
+def as_scores(name: str, values: ArrayLike) -> Floats:
+    scores = as_numbers(name, values).squeeze()
+    if scores.size < 2:
+        raise ValueError(f"{name} needs at least 2 scores to show a spread, not {scores.size}.")
+    return scores
+
+
+def as_shares(name: str, values: ArrayLike) -> Floats:
+    shares = as_numbers(name, values)
+    if (outside := shares[(shares < 0) | (shares > 1)]).size:
+        raise ValueError(f"{name} must lie between 0 and 1, not {outside[0]:g}.")
+    return shares
+
+
+def critical_z(confidence: float) -> float:
+    check_confidence(confidence)
+    return -float(ndtri((1 - confidence) / 2))
+
+
+def critical_t(confidence: float, degrees_of_freedom: int) -> float:
+    check_confidence(confidence)
+    return -float(stdtrit(degrees_of_freedom, (1 - confidence) / 2))
+
+
+def corrected_error(scores: Floats, n_train: float, n_test: float) -> float:
+    """Nadeau and Bengio's standard error for the mean of scores whose training rows overlap."""
+    check_positive("n_train", n_train)
+    check_positive("n_test", n_test)
+    return float(np.sqrt((1 / scores.size + n_test / n_train) * scores.var(ddof=1)))

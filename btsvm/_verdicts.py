@@ -1,0 +1,151 @@
+"""The results of the tests, and the sentence that each one shows as."""
+
+import html
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from btsvm.intervals import Interval
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class _Verdict:
+    statistic: float
+    p_value: float
+    confidence: float = 0.95
+
+    @property
+    def significant(self) -> bool:
+        """Whether the p value is below α, which is 1 − `confidence`."""
+        return self.p_value < self._alpha
+
+    @property
+    def _alpha(self) -> float:
+        return round(1 - float(self.confidence), 15)
+
+    @property
+    def _p(self) -> str:
+        if self.p_value < 0.001:
+            return "p < 0.001"
+        # Three decimals would show 0.0496 as the very level that it is said to be below.
+        decimals = 5 if round(self.p_value, 3) == self._alpha else 3
+        return f"p = {self.p_value:.{decimals}f}"
+
+    def _repr_html_(self) -> str:
+        # The classes keep MathJax away from a name with dollar signs.
+        return f'<p class="tex2jax_ignore mathjax_ignore">{html.escape(repr(self))}</p>'
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Comparison(_Verdict):
+    """The result of a test of two models. It shows as one sentence, fit for a report.
+
+    Attributes
+    ----------
+    difference : float
+        A's score minus B's.
+    statistic : float
+        The test's z, t or F; for McNemar's test, the smaller count of disagreements.
+    p_value : float
+        Two-sided: how often equally good models would differ this much, in either direction.
+    interval : Interval or None
+        For `difference`, where the test has one.
+    significant : bool
+        Whether `p_value` is below 1 − `confidence`.
+    test : str
+        The name of the test and what it found, as the sentence gives them.
+    names : tuple of str
+        What the sentence calls the models.
+    """
+
+    difference: float
+    test: str
+    interval: Interval | None = None
+    names: tuple[str, str] = ("A", "B")
+
+    def named(self, a: object, b: object) -> "Comparison":
+        """The same result, with the models' own names in its sentence.
+
+        Examples
+        --------
+        >>> from btsvm.comparison import independent_z
+        >>> result = independent_z(0.75, 5000, 0.85, 100)
+        >>> result.named("the tree", "the forest")  # doctest: +ELLIPSIS
+        The forest scores 0.100 higher than the tree (95% interval 0.029 to 0.171), ...
+        """
+        return replace(self, names=(str(a), str(b)))
+
+    def __repr__(self) -> str:
+        sign = -1 if self.difference < 0 else 1
+        leader, other = self.names[::sign]
+        if leader.startswith("the "):
+            leader = "T" + leader[1:]
+        if self.difference:
+            gap = f"{leader} scores {_number(abs(self.difference))} higher than {other}"
+        else:
+            gap = f"{leader} scores the same as {other}"
+        if self.interval:
+            low, high = sorted(sign * end for end in self.interval)
+            gap += f" ({_percent(self.confidence)} interval {_number(low)} to {_number(high)})"
+        level = f"significant at the {_percent(self._alpha)} level"
+        verdict = level if self.significant else f"not {level}, so either could be better"
+        return f"{gap}, which is {verdict} ({self.test}, {self._p})."
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Ranking(_Verdict):
+    """The result of Friedman's test. It shows as one sentence, fit for a report.
+
+    Attributes
+    ----------
+    statistic : float
+        χ², corrected for ties.
+    p_value : float
+        How often equally good models would have mean ranks this far apart.
+    significant : bool
+        Whether `p_value` is below 1 − `confidence`.
+    mean_ranks : Series
+        By model, in the order given; 1 is best.
+    critical_difference : float
+        Nemenyi's: two models differ significantly if their mean ranks are further apart than this.
+    n_datasets : int
+        How many data sets the ranks come from.
+    """
+
+    mean_ranks: pd.Series
+    critical_difference: float
+    n_datasets: int
+
+    @property
+    def groups(self) -> list[list[object]]:
+        """The longest runs of models, best first, that the test cannot tell apart."""
+        ranks = self.mean_ranks.sort_values(kind="stable")
+        if not self.significant:
+            return [list(ranks.index)]
+        runs: list[list[object]] = []
+        for rank in ranks:
+            run = list(ranks.index[ranks.between(rank, rank + self.critical_difference)])
+            if len(run) > 1 and not (runs and run[-1] in runs[-1]):
+                runs.append(run)
+        return runs
+
+    def __repr__(self) -> str:
+        best = self.mean_ranks.min()
+        leaders = " and ".join(map(str, self.mean_ranks.index[self.mean_ranks == best]))
+        return (
+            f"Over {self.n_datasets} data sets the best mean rank, {best:.2f}, goes to {leaders}, "
+            f"and the {len(self.mean_ranks)} models {'' if self.significant else 'do not '}differ "
+            f"significantly at the {_percent(self._alpha)} level (Friedman's test, "
+            f"χ² = {self.statistic:.2f}, {self._p}; critical difference "
+            f"{self.critical_difference:.2f} ranks)."
+        )
+
+
+def _number(value: float) -> str:
+    """Three decimals, or one significant digit where those would hide which side of 0 it is on."""
+    size = f"{abs(value):.1g}" if 0 < abs(value) < 0.0005 else f"{abs(value):.3f}"
+    return f"−{size}" if value < 0 else size
+
+
+def _percent(share: float) -> str:
+    return f"{100 * float(share):g}%"

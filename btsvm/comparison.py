@@ -1,0 +1,368 @@
+"""Tests of whether a difference between models is more than luck.
+
+Scores and labels may be lists, arrays or pandas objects. They are paired by position.
+"""
+
+import math
+import warnings
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import bdtr, chdtrc, fdtrc, ndtr, stdtr
+from scipy.stats import rankdata, studentized_range
+
+from btsvm._arguments import check_count, check_share
+from btsvm._inference import (
+    Floats,
+    as_numbers,
+    as_scores,
+    as_shares,
+    check_confidence,
+    corrected_error,
+    critical_t,
+    critical_z,
+)
+from btsvm._verdicts import Comparison, Ranking
+from btsvm.intervals import Interval
+
+__all__ = [
+    "Comparison",
+    "Ranking",
+    "corrected_t",
+    "five_by_two",
+    "friedman",
+    "holm",
+    "independent_z",
+    "mcnemar",
+    "paired_t",
+]
+
+# A difference smaller than this share of the scores is floating-point noise.
+_ROUNDING = 1e-12
+
+
+def independent_z(
+    accuracy_a: float, total_a: int, accuracy_b: float, total_b: int, confidence: float = 0.95
+) -> Comparison:
+    """The z test, for two models that were each tested on rows of their own.
+
+    It rests on the normal curve, so it warns if a model has fewer than 5 right or 5 wrong rows.
+
+    Parameters
+    ----------
+    accuracy_a, accuracy_b : float
+        The measured accuracies, from 0 to 1.
+    total_a, total_b : int
+        The sizes of the two test sets.
+    confidence : float
+        The level of the interval, 1 − α.
+
+    Examples
+    --------
+    >>> independent_z(0.85, 100, 0.75, 5000)  # doctest: +NORMALIZE_WHITESPACE
+    A scores 0.100 higher than B (95% interval 0.029 to 0.171), which is significant at the
+    5% level (independent z test, |z| = 2.76, p = 0.006).
+    """
+    critical = critical_z(confidence)
+    variance, fewest = 0.0, math.inf
+    for model, accuracy, total in [("a", accuracy_a, total_a), ("b", accuracy_b, total_b)]:
+        check_share(f"accuracy_{model}", accuracy)
+        check_count(f"total_{model}", total)
+        variance += accuracy * (1 - accuracy) / total
+        fewest = min(fewest, round(total * min(accuracy, 1 - accuracy)))
+    difference = float(accuracy_a - accuracy_b)
+    difference = difference if abs(difference) > _ROUNDING else 0.0
+    error = math.sqrt(variance)
+    z = _ratio(difference, error, "One model is always right and the other always wrong")
+    if fewest < 5:
+        warnings.warn(
+            "The sample is too small for this test: each model needs at least 5 right and 5 wrong "
+            "rows. Use Fisher's exact test (scipy.stats.fisher_exact).",
+            stacklevel=2,
+        )
+    return Comparison(
+        difference=difference,
+        statistic=z,
+        p_value=float(2 * ndtr(-abs(z))),
+        interval=Interval(
+            max(difference - critical * error, -1.0), min(difference + critical * error, 1.0)
+        ),
+        confidence=confidence,
+        test=f"independent z test, |z| = {abs(z):.2f}",
+    )
+
+
+def paired_t(scores_a: ArrayLike, scores_b: ArrayLike, confidence: float = 0.95) -> Comparison:
+    """The paired t test, for two models scored on the same k folds.
+
+    It takes the folds to be independent. They share rows, so it can raise too many false alarms,
+    above all on repeated folds. `corrected_t` allows for that.
+
+    Parameters
+    ----------
+    scores_a, scores_b : array-like
+        One score for each fold, in the same order.
+    confidence : float
+        The level of the interval, 1 − α.
+
+    Raises
+    ------
+    ValueError
+        If every fold shows the same difference, other than 0.
+
+    Examples
+    --------
+    >>> result = paired_t([0.82, 0.81, 0.83, 0.80, 0.84], [0.80] * 5)
+    >>> round(result.statistic, 3), round(result.p_value, 3)
+    (2.828, 0.047)
+    """
+    differences, noise = _differences(scores_a, scores_b)
+    error = float(differences.std(ddof=1)) / math.sqrt(differences.size)
+    return _t_test("paired t test", differences, error, noise, confidence)
+
+
+def corrected_t(
+    scores_a: ArrayLike,
+    scores_b: ArrayLike,
+    *,
+    n_train: float,
+    n_test: float,
+    confidence: float = 0.95,
+) -> Comparison:
+    """Nadeau and Bengio's corrected t test, for two models scored on the same, repeated, folds.
+
+    The variance of the mean of J differences is taken as (1/J + n_test/n_train)·s², so repeating
+    the folds cannot shrink it to nothing.
+
+    Parameters
+    ----------
+    scores_a, scores_b : array-like
+        One score for each fold of each repeat, in the same order.
+    n_train, n_test : float
+        The rows that one fold trains and tests on; their means, if the folds differ in size.
+    confidence : float
+        The level of the interval, 1 − α.
+
+    Raises
+    ------
+    ValueError
+        If every fold shows the same difference, other than 0.
+
+    Examples
+    --------
+    >>> result = corrected_t([0.82, 0.81, 0.83, 0.80, 0.84], [0.80] * 5, n_train=400, n_test=100)
+    >>> round(result.statistic, 3), round(result.p_value, 3)
+    (1.886, 0.132)
+    """
+    differences, noise = _differences(scores_a, scores_b)
+    error = corrected_error(differences, n_train, n_test)
+    return _t_test("corrected t test", differences, error, noise, confidence)
+
+
+def mcnemar(y_true: ArrayLike, pred_a: ArrayLike, pred_b: ArrayLike) -> Comparison:
+    """McNemar's exact test, for two fitted models that predicted the same test rows.
+
+    If they are equally good, each row that just one of them gets right is a toss of a fair coin.
+
+    Parameters
+    ----------
+    y_true, pred_a, pred_b : array-like
+        The true labels, and each model's predictions.
+
+    Examples
+    --------
+    >>> result = mcnemar([1] * 51, [1] * 18 + [0] * 33, [0] * 18 + [1] * 33)
+    >>> round(result.difference, 3), round(result.p_value, 3)
+    (-0.294, 0.049)
+    """
+    truth = _labels("y_true", y_true)
+    right_a, right_b = _right("pred_a", pred_a, truth), _right("pred_b", pred_b, truth)
+    only_a, only_b = int(np.sum(right_a & ~right_b)), int(np.sum(right_b & ~right_a))
+    fewer, more = sorted([only_a, only_b])
+    return Comparison(
+        difference=(only_a - only_b) / len(truth),
+        statistic=float(fewer),
+        # With counts at most one apart, the two tails together hold every outcome.
+        p_value=1.0 if more - fewer <= 1 else float(2 * bdtr(fewer, fewer + more, 0.5)),
+        test=f"McNemar's test, disagreements won {more} to {fewer}",
+    )
+
+
+def five_by_two(scores_a: ArrayLike, scores_b: ArrayLike) -> Comparison:
+    """Alpaydin's combined 5×2cv F test, for five repeats of two-fold cross-validation.
+
+    Parameters
+    ----------
+    scores_a, scores_b : array-like of shape (5, 2)
+        A row for each repeat and a column for each half.
+
+    Raises
+    ------
+    ValueError
+        If the two halves of every repeat show the same difference, and not all are 0.
+
+    Examples
+    --------
+    >>> gaps = np.array([[2, 4], [1, 3], [3, 2], [0, 2], [4, 1]]) / 100
+    >>> result = five_by_two(0.8 + gaps, np.full((5, 2), 0.8))
+    >>> round(result.statistic, 3), round(result.p_value, 3)
+    (2.909, 0.125)
+    """
+    differences, noise = _differences(scores_a, scores_b)
+    if differences.shape != (5, 2):
+        raise ValueError(
+            f"The scores must have shape (5, 2), repeats by folds, not {differences.shape}."
+        )
+    spread = float(differences.var(axis=1, ddof=1).mean())
+    f = _ratio(
+        float(np.mean(differences**2)),
+        spread if spread > noise**2 else 0,
+        "Both halves of every repeat show the same difference",
+    )
+    return Comparison(
+        difference=_mean(differences, noise),
+        statistic=f,
+        p_value=float(fdtrc(10, 5, f)),
+        test=f"5×2cv F test, F = {f:.2f}",
+    )
+
+
+def friedman(scores: pd.DataFrame | ArrayLike, confidence: float = 0.95) -> Ranking:
+    """Friedman's test with Nemenyi's critical difference, for several models on several data sets.
+
+    Parameters
+    ----------
+    scores : DataFrame or array-like
+        A row for each data set and a column for each model. Higher is better.
+    confidence : float
+        The level of the critical difference, 1 − α.
+
+    Examples
+    --------
+    >>> scores = pd.DataFrame(
+    ...     {
+    ...         "A": [0.9, 0.85, 0.7, 0.95, 0.8],
+    ...         "B": [0.8, 0.86, 0.6, 0.9, 0.7],
+    ...         "C": [0.7, 0.6, 0.65, 0.8, 0.6],
+    ...     }
+    ... )
+    >>> friedman(scores)  # doctest: +NORMALIZE_WHITESPACE
+    Over 5 data sets the best mean rank, 1.20, goes to A, and the 3 models differ significantly
+    at the 5% level (Friedman's test, χ² = 6.40, p = 0.041; critical difference 1.48 ranks).
+    """
+    check_confidence(confidence)
+    table = pd.DataFrame(scores)
+    n, k = table.shape
+    if n < 2 or k < 2:
+        raise ValueError(
+            f"scores needs at least 2 data sets (rows) and 2 models (columns), not {n} and {k}."
+        )
+    if table.columns.has_duplicates:
+        raise ValueError("scores has two columns of the same name. Give each model its own.")
+    values = as_numbers("scores", table)
+    # Rounding makes ties of scores that differ only by floating-point noise.
+    ranks = rankdata(-np.round(values / (np.abs(values).max() or 1), 12), axis=1)
+    centred = ranks - (k + 1) / 2
+    # Dividing by the ranks' own spread, not by that of 1 to k, is the correction for ties.
+    spread = np.sum(centred**2) / (k - 1)
+    chi_squared = float(np.sum(centred.sum(axis=0) ** 2) / spread) if spread else 0.0
+    q = studentized_range.ppf(confidence, k, np.inf)
+    return Ranking(
+        statistic=chi_squared,
+        p_value=float(chdtrc(k - 1, chi_squared)),
+        confidence=confidence,
+        mean_ranks=pd.Series(ranks.mean(axis=0), index=table.columns, name="mean rank"),
+        critical_difference=float(q * math.sqrt(k * (k + 1) / (12 * n))),
+        n_datasets=n,
+    )
+
+
+def holm(p_values: ArrayLike) -> Floats:
+    """Holm's adjusted p values, for several tests that are read together.
+
+    If only those below α are called significant, the chance of even one false alarm is at most α.
+
+    Parameters
+    ----------
+    p_values : array-like
+        One for every test that was made, not just for those that came out well.
+
+    Returns
+    -------
+    ndarray
+        In the order given.
+
+    Examples
+    --------
+    >>> holm([0.04, 0.01, 0.3]).round(2).tolist()
+    [0.08, 0.03, 0.3]
+    """
+    raw = as_shares("p_values", p_values)
+    order = np.argsort(raw, axis=None)
+    adjusted = np.empty(raw.shape)
+    adjusted.flat[order] = np.maximum.accumulate(raw.flat[order] * np.arange(raw.size, 0, -1))
+    return adjusted.clip(max=1)
+
+
+def _differences(scores_a: ArrayLike, scores_b: ArrayLike) -> tuple[Floats, float]:
+    """A − B fold by fold, and the size below which a difference is only rounding."""
+    a, b = as_scores("scores_a", scores_a), as_scores("scores_b", scores_b)
+    if a.shape != b.shape:
+        raise ValueError(
+            "scores_a and scores_b must have the same length and shape, one score for each fold, "
+            f"not {a.shape} and {b.shape}."
+        )
+    noise = _ROUNDING * float(max(np.abs(a).max(), np.abs(b).max()))
+    return np.where(np.abs(a - b) > noise, a - b, 0.0), noise
+
+
+def _mean(differences: Floats, noise: float) -> float:
+    mean = float(differences.mean())
+    return mean if abs(mean) > noise else 0.0
+
+
+def _ratio(signal: float, spread: float, cause: str) -> float:
+    if signal and not spread:
+        raise ValueError(f"{cause}: the spread is zero, so the test cannot be made.")
+    return signal / spread if signal else 0.0
+
+
+def _t_test(
+    name: str, differences: Floats, error: float, noise: float, confidence: float
+) -> Comparison:
+    freedom, mean = differences.size - 1, _mean(differences, noise)
+    margin = critical_t(confidence, freedom) * error
+    spread = error if np.ptp(differences) > noise else 0
+    t = _ratio(mean, spread, "Every fold shows the same difference")
+    return Comparison(
+        difference=mean,
+        statistic=t,
+        p_value=float(2 * stdtr(freedom, -abs(t))),
+        interval=Interval(mean - margin, mean + margin),
+        confidence=confidence,
+        test=f"{name} on {differences.size} folds, |t| = {abs(t):.2f}",
+    )
+
+
+def _labels(name: str, values: ArrayLike) -> NDArray[np.object_]:
+    labels = np.asarray(values, dtype=object)
+    if not labels.size or labels.shape[1:] not in [(), (1,)] or not labels.ndim:
+        raise ValueError(f"{name} must hold one label for each row, not shape {labels.shape}.")
+    if pd.isna(labels).any():
+        raise ValueError(f"{name} holds a missing (NaN) label.")
+    return labels.ravel()
+
+
+def _right(name: str, predictions: ArrayLike, truth: NDArray[np.object_]) -> NDArray[np.bool_]:
+    labels = _labels(name, predictions)
+    if len(labels) != len(truth):
+        raise ValueError(
+            f"{name} and y_true must have the same length, not {len(labels)} and {len(truth)}."
+        )
+    right = labels == truth
+    if not right.any() and isinstance(labels[0], str) != isinstance(truth[0], str):
+        raise ValueError(
+            f"{name} has labels like {labels[0]!r} and y_true like {truth[0]!r}, which never match."
+        )
+    return right

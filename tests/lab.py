@@ -83,7 +83,7 @@ class Lab:
         return self.page.locator(".btsvm-explorer").all()
 
     def nudge(self, widget, slider):
-        """Move a slider one step by keyboard. Returns the milliseconds until a new picture shows."""
+        """Move a slider one step by key. Returns the milliseconds until a new picture shows."""
         handle = slider.locator(".noUi-handle")
         handle.focus()
         at_top = handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemax")
@@ -101,6 +101,7 @@ _STOPWATCH = """widget => {
         widget.removeEventListener('load', stop, true);
         requestAnimationFrame(() => { window.elapsed = performance.now() - start });
     };
-    widget.addEventListener('keydown', () => { start = performance.now() }, {capture: true, once: true});
+    const begin = () => { start = performance.now() };
+    widget.addEventListener('keydown', begin, {capture: true, once: true});
     widget.addEventListener('load', stop, true);
 }"""

@@ -12,7 +12,7 @@ def ends(control):
 
 
 def at_every_end(explorer):
-    """Move each control to its ends in turn, pausing at each, and check that the picture follows."""
+    """Move each control to its ends in turn, pausing at each. The picture has to follow."""
     for name, control in explorer.controls.items():
         start, pictures = control.value, set()
         for value in ends(control):

@@ -1,0 +1,277 @@
+"""The dynamically weighted ensemble."""
+
+from collections.abc import Iterable
+from itertools import product
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, clone, is_classifier
+from sklearn.metrics import f1_score
+from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets, unique_labels
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from btsvm import kernels, voting
+from btsvm._arguments import check_count, check_option, check_share
+from btsvm._arrays import Array, Indices, batches
+from btsvm._members import AnyVoters, TreeVoters
+from btsvm.explanation import Explanation
+from btsvm.progress import progress
+from btsvm.tree import BinaryTreeSVC
+
+_MAX_DRAWN_ROWS = 250_000_000  # 2 GB of row numbers
+
+
+class DynamicWeightedEnsemble(ClassifierMixin, BaseEstimator):
+    """Trees vote; where the vote is close, each is weighed by its record on nearby rows.
+
+    This is steps 2 to 4 of the method of Li Tao and Zhang Jingxiao. Step 1 is
+    `btsvm.preprocessing.preprocessor`.
+
+    Parameters
+    ----------
+    estimator : classifier, optional
+        The member to copy. By default a `BinaryTreeSVC`, for which prediction is fastest.
+    n_estimators : int
+        L, the number of members.
+    threshold : float
+        The paper's C, from 0 to 1: a class with more than this share of the votes wins at once.
+        It is not the SVM's penalty.
+    n_neighbors : int
+        K, the number of nearby training rows that judge the members.
+    max_samples : int or float, optional
+        M, the rows drawn with replacement for each member: a count, a fraction, or all rows.
+    weighting : {"accuracy", "log_odds", "uniform"}
+        With error rate E, a member weighs 1 − E; or max(0, ln((1 − e)/e) + ln(k − 1)), where
+        e = (errors + ½)/(K + 1); or the same as all others, which is the plain vote.
+    out_of_bag : bool
+        Judge a member only by neighbours that it did not train on.
+    metric : {"euclidean", "hamming"}
+        The distance to a neighbour. Hamming counts mismatches, for integer-coded categories.
+    n_jobs : int, optional
+        Threads for fitting. The result never depends on it.
+    random_state : int, optional
+        The seed of the draws.
+    verbose : bool
+        Show a progress bar while fitting.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The labels, sorted.
+    estimators_ : list
+        The fitted members. Each takes an array and predicts the caller's own labels.
+    estimators_samples_ : list of ndarray
+        Each member's row positions, repeats included.
+
+    Examples
+    --------
+    >>> from btsvm.datasets import make_toy
+    >>> X, y = make_toy()
+    >>> model = DynamicWeightedEnsemble(n_estimators=5, random_state=0).fit(X, y)
+    >>> model.explain([5.0, -2.0]).label
+    'D'
+    >>> model.sweep(X, y, threshold=[0.5, 1.0], n_neighbors=[1, 7]).shape
+    (4, 6)
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_estimators: int = 25,
+        threshold: float = 0.8,
+        n_neighbors: int = 7,
+        max_samples: int | float | None = None,
+        weighting: str = "accuracy",
+        out_of_bag: bool = False,
+        metric: str = "euclidean",
+        n_jobs: int | None = None,
+        random_state: Any = None,
+        verbose: bool = False,
+    ) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.threshold = threshold
+        self.n_neighbors = n_neighbors
+        self.max_samples = max_samples
+        self.weighting = weighting
+        self.out_of_bag = out_of_bag
+        self.metric = metric
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+        self.verbose = verbose
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Step 2: train each member on its own draw, and note which training rows it gets wrong."""
+        check_count("n_estimators", self.n_estimators)
+        self._check_voting()
+        template = BinaryTreeSVC() if self.estimator is None else self.estimator
+        if not hasattr(template, "__sklearn_tags__") or not is_classifier(template):
+            raise ValueError(f"estimator must be a scikit-learn classifier, not {template!r}.")
+        rows, labels = validate_data(self, X, y, dtype=np.float64, order="C", copy=True)
+        check_classification_targets(labels)
+        classes, codes = np.unique(labels, return_inverse=True)
+
+        # One seed a member, so that the first L members are the same in any larger ensemble.
+        size = self._draw_size(len(rows))
+        seeds = check_random_state(self.random_state).randint(2**31 - 1, size=self.n_estimators)
+        draws = [np.random.default_rng(seed).integers(len(rows), size=size) for seed in seeds]
+
+        voters = AnyVoters
+        if type(template) is BinaryTreeSVC:
+            template._check(classes, max(len(np.unique(draw)) for draw in draws), len(draws))
+            gamma = kernels._resolve_gamma(template.gamma, rows, np.ones(len(rows)))
+            voters, template = TreeVoters, clone(template).set_params(gamma=gamma)
+        fitted = Parallel(
+            self.n_jobs, prefer="threads", return_as="generator" if self.verbose else "list"
+        )(
+            delayed(voters.fit_member)(template, rows, labels, draw, int(seed))
+            for draw, seed in zip(draws, seeds, strict=True)
+        )
+        members = list(progress(fitted, "Fitting", total=len(draws), show=bool(self.verbose)))
+
+        self.classes_, self.estimators_, self.estimators_samples_ = classes, members, draws
+        self._train, self._voters = rows, voters(members, draws, rows, classes)
+        self._wrong = self._voters.votes(rows) != codes[:, None]
+        self._unseen = np.column_stack([np.bincount(d, minlength=len(rows)) == 0 for d in draws])
+        return self
+
+    def predict(self, X: ArrayLike) -> NDArray:
+        """The class with the largest share. A tie goes to the first in `classes_`."""
+        winners = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[winners]
+
+    def predict_proba(self, X: ArrayLike) -> Array:
+        """Each class's share of the votes or, for a row that reaches step 4, of the weights."""
+        rows = self._checked(X)
+        votes = self._voters.votes(rows)
+        shares = voting.vote_shares(votes, len(self.classes_))
+        close = np.flatnonzero(voting.undecided(shares, self.threshold))
+        width = min(self.n_neighbors, len(self._train)) * len(self.estimators_)
+        for batch in batches(len(close), width, cells=2**22):
+            some = close[batch]
+            shares[some] = self._decide(self._poll(rows[some], votes[some])).shares
+        return shares
+
+    def explain(self, x: ArrayLike) -> Explanation:
+        """Trace one row from its votes to its label."""
+        if not isinstance(x, pd.DataFrame):
+            names = getattr(self, "feature_names_in_", None)
+            if isinstance(x, pd.Series) and names is not None:
+                x = x.to_frame().T
+            else:
+                x = np.atleast_2d(x)
+                if names is not None and x.shape[1] == len(names):
+                    x = pd.DataFrame(x, columns=names)
+        poll = self.poll(x)
+        if len(poll.votes) != 1:
+            raise ValueError(f"explain takes one row, not {len(poll.votes)}.")
+        decision = self._decide(poll)
+        return Explanation(
+            votes=self.classes_[poll.votes[0]],
+            agreement=float(decision.plain_shares.max()),
+            weighted=bool(decision.weighted[0]),
+            neighbors=poll.neighbors[0],
+            error_rates=decision.error_rates[0],
+            weights=decision.weights[0],
+            label=self.classes_.tolist()[decision.shares.argmax()],
+        )
+
+    def poll(self, X: ArrayLike, n_neighbors: int | None = None) -> voting.Poll:
+        """The votes and neighbours of some rows, from which any C, K and L can be decided."""
+        if n_neighbors is not None:
+            check_count("n_neighbors", n_neighbors)
+        rows = self._checked(X)
+        return self._poll(rows, self._voters.votes(rows), n_neighbors)
+
+    def sweep(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        threshold: Iterable[float] | None = None,
+        n_neighbors: Iterable[int] | None = None,
+        n_estimators: Iterable[int] | None = None,
+    ) -> pd.DataFrame:
+        """Score every combination of C, K and L without refitting.
+
+        A setting that is left out keeps the model's own value. L cannot exceed the fitted number.
+
+        Returns
+        -------
+        DataFrame
+            A row for each combination: the three settings, ``accuracy``, ``macro_f1``, and
+            ``weighted_share``, the share of rows that reached step 4.
+        """
+        check_is_fitted(self)
+        thresholds = _settings("threshold", threshold, self.threshold, check_share)
+        ks = _settings("n_neighbors", n_neighbors, self.n_neighbors, check_count)
+        sizes = _settings("n_estimators", n_estimators, len(self.estimators_), check_count)
+        if max(sizes) > len(self.estimators_):
+            raise ValueError(
+                f"n_estimators must be from 1 to the {len(self.estimators_)} members that were "
+                f"fitted, not {max(sizes)}."
+            )
+        check_consistent_length(X, y)
+        truth = column_or_1d(y)
+        labels = unique_labels(truth, self.classes_)
+        truth, codes = np.searchsorted(labels, truth), np.searchsorted(labels, self.classes_)
+        poll, results = self.poll(X, max(ks)), []
+        for setting in product(thresholds, ks, sizes):
+            decision = poll.decide(*setting, self.weighting)
+            predicted = codes[decision.shares.argmax(axis=1)]
+            f1 = f1_score(truth, predicted, average="macro", zero_division=0)
+            results.append([*setting, np.mean(predicted == truth), f1, decision.weighted.mean()])
+        settings = ["threshold", "n_neighbors", "n_estimators"]
+        return pd.DataFrame(results, columns=[*settings, "accuracy", "macro_f1", "weighted_share"])
+
+    def _check_voting(self) -> None:
+        check_share("threshold", self.threshold)
+        check_count("n_neighbors", self.n_neighbors)
+        check_option("weighting", self.weighting, voting.WEIGHTINGS)
+        check_option("out_of_bag", self.out_of_bag, [False, True])
+        check_option("metric", self.metric, voting.METRICS)
+
+    def _draw_size(self, n_rows: int) -> int:
+        wanted: Any = 1.0 if self.max_samples is None else self.max_samples
+        is_count = isinstance(wanted, Integral) and not isinstance(wanted, bool) and int(wanted) > 0
+        is_fraction = isinstance(wanted, Real) and not isinstance(wanted, Integral)
+        if not (is_count or (is_fraction and 0 < wanted <= 1)):
+            raise ValueError(
+                "max_samples must be a whole number of at least 1, a fraction above 0 and up to 1, "
+                f"or None, not {wanted!r}."
+            )
+        size = int(wanted) if is_count else max(1, round(wanted * n_rows))
+        if size * self.n_estimators > _MAX_DRAWN_ROWS:
+            raise ValueError(
+                f"{self.n_estimators:,} draws of {size:,} rows need too much memory. "
+                "Lower max_samples or n_estimators."
+            )
+        return size
+
+    def _checked(self, X: ArrayLike) -> Array:
+        # Steps 3 and 4 read their settings afresh, so set_params changes them without a refit.
+        check_is_fitted(self, "estimators_")
+        self._check_voting()
+        return validate_data(self, X, dtype=np.float64, reset=False)
+
+    def _poll(self, X: Array, votes: Indices, n_neighbors: int | None = None) -> voting.Poll:
+        neighbors = voting.nearest(X, self._train, n_neighbors or self.n_neighbors, self.metric)
+        may_judge = self._unseen if self.out_of_bag else np.ones_like(self._unseen)
+        return voting.Poll(votes, neighbors, self._wrong, may_judge, len(self.classes_))
+
+    def _decide(self, poll: voting.Poll) -> voting.Decision:
+        return poll.decide(self.threshold, self.n_neighbors, len(self.estimators_), self.weighting)
+
+
+def _settings(name: str, given: Any, own: Any, check: Any) -> list:
+    values = [own] if given is None else list(given) if isinstance(given, Iterable) else [given]
+    if not values:
+        raise ValueError(f"{name} must hold at least one value.")
+    for value in values:
+        check(name, value)
+    return values

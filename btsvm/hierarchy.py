@@ -1,0 +1,111 @@
+"""Arrange classes in a binary tree, and walk down it. Classes are numbered from 0."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from scipy.special import log_expit
+
+from btsvm._arguments import check_option
+from btsvm._arrays import Array, Indices, batches, is_largest
+
+CLASS_DISTANCES = ("centroid", "single", "complete", "fisher")
+
+
+class Split(NamedTuple):
+    """One node: the classes that it sends left, and those that it sends right."""
+
+    left: list
+    right: list
+
+
+def class_distances(X: Array, codes: Indices, counts: Array, kind: str = "centroid") -> Array:
+    """The k×k distances between classes, on standardised features.
+
+    A row with a count of 3 acts as three copies of it. Every class from 0 to k − 1 needs a row.
+
+    Examples
+    --------
+    >>> class_distances(np.array([[0.0], [8.0]]), np.array([0, 1]), np.ones(2)).tolist()
+    [[0.0, 2.0], [2.0, 0.0]]
+    """
+    check_option("class_distance", kind, CLASS_DISTANCES)
+    Z = _standardised(X, counts)
+    members = [codes == code for code in range(codes.max() + 1)]
+    if kind in ("single", "complete"):
+        return _extreme_pairs([Z[rows] for rows in members], nearest=kind == "single")
+    centres = np.array([np.average(Z[rows], axis=0, weights=counts[rows]) for rows in members])
+    distances = cdist(centres, centres)
+    if kind == "centroid":
+        return distances
+    squares = ((Z - centres[codes]) ** 2).sum(axis=1)
+    spreads = np.sqrt(np.bincount(codes, squares * counts) / np.bincount(codes, counts))
+    # The floor is for classes of one row, which have no spread.
+    return distances / np.maximum(spreads[:, None] + spreads, 1e-6)
+
+
+def _standardised(X: Array, counts: Array) -> Array:
+    centred = X - np.average(X, axis=0, weights=counts)
+    deviation = np.sqrt(np.average(centred**2, axis=0, weights=counts))
+    return centred / np.where(np.ptp(X, axis=0) > 0, deviation, np.inf)
+
+
+def _extreme_pairs(groups: list[Array], *, nearest: bool) -> Array:
+    extreme = np.min if nearest else np.max
+    distances = np.zeros((len(groups), len(groups)))
+    for i, a in enumerate(groups):
+        for j, b in enumerate(groups[:i]):
+            distances[i, j] = extreme([extreme(cdist(a[r], b)) for r in batches(len(a), len(b))])
+    return distances + distances.T
+
+
+def peeling_order(distances: Array) -> list[int]:
+    """The paper's order: again and again, take the class that is farthest from those left."""
+    remaining, order = list(range(len(distances))), []
+    while remaining:
+        summed = distances[np.ix_(remaining, remaining)].sum(axis=1)
+        order.append(remaining.pop(int(is_largest(summed).argmax())))
+    return order
+
+
+def skewed(order: list[int]) -> list[Split]:
+    """Nodes that each part one class from all that come after it."""
+    return [Split([order[depth]], order[depth + 1 :]) for depth in range(len(order) - 1)]
+
+
+def balanced(distances: Array, classes: list[int] | None = None) -> list[Split]:
+    """Nodes that each line their classes up between the two most distant, and cut in half."""
+    classes = list(range(len(distances))) if classes is None else sorted(classes)
+    if len(classes) < 2:
+        return []
+    pairs = [(a, b) for a in classes for b in classes if a < b]
+    a, b = pairs[is_largest(np.array([distances[pair] for pair in pairs])).argmax()]
+    between = [c for c in classes if c not in (a, b)]
+    line = [a, *sorted(between, key=lambda c: round(distances[c, a] - distances[c, b], 9)), b]
+    left, right = line[: len(line) // 2], line[len(line) // 2 :]
+    return [Split(left, right), *balanced(distances, left), *balanced(distances, right)]
+
+
+def _turns(splits: list[Split], n_classes: int) -> Array:
+    """Nodes × classes: 1 where the way to a class turns left at a node, −1 right, else 0."""
+    turns = np.zeros((len(splits), n_classes))
+    for node, (left, right) in enumerate(splits):
+        turns[node, left], turns[node, right] = 1, -1
+    return turns
+
+
+def _leaves(turns: Array) -> Indices:
+    """The classes from left to right, given nodes that come before their children."""
+    return np.lexsort(-turns[::-1]) if len(turns) else np.zeros(1, dtype=np.intp)
+
+
+def _hard_leaf(margins: Array, turns: Array) -> Indices:
+    """The one leaf whose every turn agrees with its node. A margin of zero goes left."""
+    goes = np.where(margins > -1e-10, 1.0, -1.0)
+    return (goes @ turns - np.abs(turns).sum(axis=0)).argmax(axis=1)
+
+
+def _soft_leaf(log_odds: Array, turns: Array) -> Indices:
+    """The leaf with the largest product of chances along its path."""
+    log_chances = log_expit(log_odds) @ (turns > 0) + log_expit(-log_odds) @ (turns < 0)
+    return is_largest(log_chances).argmax(axis=1)

@@ -1,0 +1,117 @@
+"""Steps 3 and 4 of the paper, as functions of arrays. Classes are numbered from 0."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from btsvm._arrays import Array, Indices, Mask, batches, is_largest
+
+WEIGHTINGS = ("accuracy", "log_odds", "uniform")
+METRICS = ("euclidean", "hamming")
+
+
+def vote_shares(votes: Indices, n_classes: int, weights: Array | None = None) -> Array:
+    """Rows × classes: each class's share of the votes (rows × trees), or of their weights.
+
+    Examples
+    --------
+    >>> vote_shares(np.array([[0, 2, 2, 2]]), 3).tolist()
+    [[0.25, 0.0, 0.75]]
+    """
+    cells = votes + n_classes * np.arange(len(votes))[:, None]
+    flat = None if weights is None else weights.ravel()
+    totals = np.bincount(cells.ravel(), flat, len(votes) * n_classes).reshape(-1, n_classes)
+    # Tied leaders become exactly equal, so that argmax takes the first of them.
+    totals = np.where(is_largest(totals), totals.max(axis=1, keepdims=True), totals)
+    return totals / totals.sum(axis=1, keepdims=True)
+
+
+def undecided(shares: Array, threshold: float) -> Mask:
+    """Step 3: the rows with no sole leader that has more than `threshold` of the votes."""
+    # The allowance keeps 20 of 25 from beating a 0.8 that was computed as 0.7999999.
+    return (shares.max(axis=1) <= threshold + 1e-7) | (is_largest(shares).sum(axis=1) > 1)
+
+
+def nearest(X: Array, train: Array, n_neighbors: int, metric: str = "euclidean") -> Indices:
+    """Step 4: each row's nearest training rows, in order. The earlier row wins a tie."""
+    n_neighbors = min(n_neighbors, len(train))
+    neighbors = np.empty((len(X), n_neighbors), dtype=np.intp)
+    for batch in batches(len(X), len(train)):
+        distances = cdist(X[batch], train, "sqeuclidean" if metric == "euclidean" else metric)
+        # The Kth nearest of a sample is at least as far as the true Kth, and cheaper to find.
+        sample = distances[:, :: 4 if len(train) > 100 * n_neighbors else 1]
+        reach = np.partition(sample, n_neighbors - 1, axis=1)[:, n_neighbors - 1, None]
+        rows, columns = np.divmod(np.flatnonzero(distances <= reach * (1 + 1e-9)), len(train))
+        # Distances that agree to ten digits are tied, on every processor.
+        digits, exponents = np.frexp(distances[rows, columns])
+        order = np.lexsort((np.ldexp(digits.round(10), exponents), rows))
+        firsts = np.searchsorted(rows, np.arange(len(distances)))
+        neighbors[batch] = columns[order[firsts[:, None] + np.arange(n_neighbors)]]
+    return neighbors
+
+
+def error_rates(errors: Indices, judges: Indices) -> Array:
+    """Step 4: errors per judging neighbour. A tree with no judge gets the mean of the rest."""
+    rates = errors / np.maximum(judges, 1)
+    n_judged = np.maximum((judges > 0).sum(axis=1, keepdims=True), 1)
+    return np.where(judges > 0, rates, rates.sum(axis=1, keepdims=True) / n_judged)
+
+
+def tree_weights(rates: Array, judges: Indices, n_classes: int, weighting: str) -> Array:
+    """Step 4: turn error rates (rows × trees) into weights. All zero counts as all equal."""
+    if weighting == "log_odds":
+        smoothed = (rates * judges + 0.5) / (judges + 1)
+        weights = np.log((1 - smoothed) / smoothed * max(n_classes - 1, 1))
+    else:
+        weights = 1 - rates if weighting == "accuracy" else np.ones_like(rates)
+    weights = np.where(weights > 1e-12, weights, 0.0)
+    return np.where(weights.any(axis=1, keepdims=True), weights, 1.0)
+
+
+class Decision(NamedTuple):
+    """What steps 3 and 4 made of some rows. Rates and weights count only where `weighted`."""
+
+    plain_shares: Array
+    weighted: Mask
+    error_rates: Array
+    weights: Array
+    shares: Array
+
+
+class Poll(NamedTuple):
+    """All that steps 3 and 4 need to know about some rows, for any C and any smaller K and L.
+
+    Attributes
+    ----------
+    votes : rows × trees
+        The class that each tree gives each row.
+    neighbors : rows × K
+        The nearest training rows, in order.
+    wrong : training rows × trees
+        Whether the tree gets that training row wrong.
+    may_judge : training rows × trees
+        Whether that training row counts for or against the tree.
+    n_classes : int
+    """
+
+    votes: Indices
+    neighbors: Indices
+    wrong: Mask
+    may_judge: Mask
+    n_classes: int
+
+    def decide(
+        self, threshold: float, n_neighbors: int, n_estimators: int, weighting: str = "accuracy"
+    ) -> Decision:
+        """Steps 3 and 4, with the first `n_estimators` trees and `n_neighbors` neighbours."""
+        votes, neighbors = self.votes[:, :n_estimators], self.neighbors[:, :n_neighbors]
+        plain = vote_shares(votes, self.n_classes)
+        weighted = undecided(plain, threshold)
+        counted = self.may_judge[neighbors, :n_estimators]
+        judges = counted.sum(axis=1)
+        rates = error_rates((self.wrong[neighbors, :n_estimators] & counted).sum(axis=1), judges)
+        judges[judges == 0] = neighbors.shape[1]
+        weights = tree_weights(rates, judges, self.n_classes, weighting)
+        shares = np.where(weighted[:, None], vote_shares(votes, self.n_classes, weights), plain)
+        return Decision(plain, weighted, rates, weights, shares)

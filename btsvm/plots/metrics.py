@@ -1,6 +1,7 @@
 """Pictures of confusion matrices, precision and recall."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -59,7 +60,7 @@ def plot_confusion(
                     column,
                     row,
                     f"{count:,.0f}" if count.is_integer() else f"{count:.2f}",
-                    color="white" if depth[row, column] > 0.75 else INK,
+                    color=_ink(depth[row, column]),
                     size=18 if k <= 3 else 12 if k <= 8 and counts.max() < 1000 else 9,
                     ha="center",
                     va="center",
@@ -81,6 +82,10 @@ def _colors(depth: NDArray[np.float64]) -> NDArray[np.float64]:
     return 1 - depth[..., None] * (1 - np.where(diagonal, to_rgb(RIGHT), to_rgb(WRONG)))
 
 
+def _ink(depth: Any) -> str:
+    return "white" if depth > 0.75 else INK
+
+
 def _shortened(label: object) -> str:
     name = " ".join(str(label).split())
     # Cut from the middle, as long names often differ only at the end.
@@ -89,14 +94,14 @@ def _shortened(label: object) -> str:
 
 
 def _name_classes(ax: Axes, names: list[str]) -> None:
-    ticks = range(0, len(names), -(-len(names) // _MOST_TICKS))
+    ticks = range(0, len(names), 1 if len(names) <= _MOST_TICKS else -(-len(names) // 12))
     shown = [literal(names[tick]) for tick in ticks]
     size = 12 if len(ticks) <= 8 else 10 if len(ticks) <= 16 else 8
     ax.set_yticks(ticks, shown, size=size)
     if len(ticks) * max(map(len, shown)) <= 32:
         ax.set_xticks(ticks, shown, size=size)
-    elif len(ticks) <= 8:
-        ax.set_xticks(ticks, shown, size=size, rotation=35, ha="right", rotation_mode="anchor")
+    elif len(ticks) <= 12:
+        ax.set_xticks(ticks, shown, size=size, rotation=40, ha="right", rotation_mode="anchor")
     else:
         ax.set_xticks(ticks, shown, size=size, rotation=90)
     ax.tick_params(length=0)

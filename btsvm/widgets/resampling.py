@@ -1,0 +1,86 @@
+"""The explorer of lesson 01: how many rows to hold out."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from btsvm.datasets.worlds import hold_out_errors
+from btsvm.plots.style import BLUE, INK, PALE, RED, SKY, TEST, TRUTH
+from btsvm.progress import progress
+from btsvm.widgets.explorer import Explorer, _slider, _steps
+
+__all__ = ["HoldOutExplorer"]
+
+_ROW_COUNTS = (60, 150, 600)
+_PERCENTS = np.arange(10, 100, 5)
+_FEWEST_TEST_ROWS = 30
+
+
+class HoldOutExplorer(Explorer):
+    """Trade the bias of a hold-out estimate against its noise, in `btsvm.datasets.worlds`.
+
+    Parameters
+    ----------
+    n_trials : int
+        The number of fresh data sets of each size.
+    random_state : int, optional
+        The seed.
+
+    Examples
+    --------
+    >>> explorer = HoldOutExplorer(n_trials=5)
+    >>> explorer.set(percent=80)
+    >>> explorer.report.split(".")[0]
+    'Train on 120 rows, test on 30'
+    """
+
+    def __init__(self, *, n_trials: int = 500, random_state: int | None = 0) -> None:
+        self._errors = {}
+        for n in progress(_ROW_COUNTS, "Holding out"):
+            sizes = (n * _PERCENTS // 100).tolist()
+            errors = hold_out_errors(n, sizes, n_trials=n_trials, random_state=random_state)
+            self._errors[n] = 100 * errors
+        super().__init__(
+            {
+                "percent": _slider("% to train on", 70, _PERCENTS[0], _PERCENTS[-1], 5),
+                "n_rows": _steps("rows in all, n", 150, _ROW_COUNTS),
+            },
+            alt="Left, a histogram of hold-out estimates around the truth. Right, as the training "
+            "share grows, their bias shrinks towards zero and their spread grows.",
+        )
+
+    def _draw_scene(self, figure: Figure) -> None:
+        self._left, self._right = figure.subplots(1, 2, width_ratios=[1, 1.2])
+        self._left.set(xlim=(-40, 40), ylim=(0, 1.12), yticks=[], ylabel="data sets")
+        self._left.set_xlabel("estimate − truth (points)")
+        self._left.plot([], [], color=TRUTH, linestyle="--", label="truth")
+        self._left.plot([], [], color=RED, label="mean")
+        self._left.legend(loc="upper right", handlelength=1.3)
+        self._right.set(xlim=(7, 98), ylim=(-20, 36), xlabel="% to train on", ylabel="points")
+        self._right.set_yticks([-20, -10, 0, 10, 20, 30])
+        self._right.axhline(0, color=TRUTH, linewidth=0.8)
+        self._right.plot([], [], color=BLUE, label="spread")
+        self._right.plot([], [], color=RED, label="bias")
+        self._right.axvspan(200 / 3, 80, color=PALE, label="2/3 to 4/5")
+        self._right.plot([], [], color=TEST, linewidth=7, label="under 30 test rows")
+        self._right.legend(loc="upper left", handlelength=1.1, labelspacing=0.25)
+
+    def _draw_frame(self) -> str:
+        n, percent = self["n_rows"], self["percent"]
+        errors, n_train = self._errors[n], n * percent // 100
+        bias, spread, n_test = errors.mean(), errors.std(), n - n_train
+        counts, edges = np.histogram(errors[n_train], np.arange(-40, 41, 2))
+        self._left.stairs(counts / max(counts.max(), 1), edges, fill=True, color=SKY)
+        self._left.axvline(0, color=TRUTH, linestyle="--")
+        self._left.axvline(bias[n_train], color=RED)
+        self._left.set_title(f"{len(errors)} estimates, each from {n_test} rows")
+        floor = 100 * (1 - _FEWEST_TEST_ROWS / n)
+        self._right.axvspan(floor, 100, ymax=0.04, color=TEST, linewidth=0)
+        self._right.plot(_PERCENTS, spread, color=BLUE)
+        self._right.plot(_PERCENTS, bias, color=RED)
+        self._right.plot([percent] * 2, [bias[n_train], spread[n_train]], "o:", color=INK)
+        self._right.set_title("Less bias costs more noise")
+        warning = " That is under the 30-row floor." if n_test < _FEWEST_TEST_ROWS else ""
+        return (
+            f"Train on {n_train} rows, test on {n_test}.{warning}\n"
+            f"Bias {bias[n_train]:+.1f} points, spread {spread[n_train]:.1f} points."
+        )

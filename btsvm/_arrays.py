@@ -16,7 +16,7 @@ def batches(n_rows: int, width: int, cells: int = 2**18) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, n_rows, size))
 
 
-def is_largest(values: Array) -> Mask:
+def is_largest(values: NDArray) -> Mask:
     """Mark the largest along the last axis. Rounding noise does not break a tie."""
     top = values.max(axis=-1, keepdims=True)
     return values >= top - 1e-10 * np.abs(top)

@@ -87,7 +87,7 @@ class BinaryTreeSVC(ClassifierMixin, BaseEstimator):
         rows, labels = validate_data(self, X, y, dtype=np.float64, order="C")
         check_classification_targets(labels)
         counts = _row_weights(sample_weight, len(labels))
-        self._check(np.unique(labels), n_rows=np.count_nonzero(counts), n_trees=1)
+        self._check(np.unique(labels), n_rows=int(np.count_nonzero(counts)), n_trees=1)
         return self._grow(rows, labels, counts)
 
     def predict(self, X: ArrayLike) -> NDArray:

@@ -1,0 +1,75 @@
+"""Rows and decisions in two dimensions."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba_array
+from numpy.typing import ArrayLike
+
+from btsvm._arrays import Array
+from btsvm.plots.style import GREY, INK, _axes, class_colors, literal
+
+
+def make_grid(X: ArrayLike, side: int = 300) -> Array:
+    """`side` × `side` points that cover two-column `X`, as rows for a model to predict."""
+    points = np.asarray(X, dtype=float)
+    pad = 0.06 * np.where(np.ptp(points, axis=0) > 0, np.ptp(points, axis=0), 1)
+    steps = np.linspace(points.min(axis=0) - pad, points.max(axis=0) + pad, side)
+    return np.column_stack([axis.ravel() for axis in np.meshgrid(*steps.T)])
+
+
+def plot_rows(X: ArrayLike, y: ArrayLike, *, title: str = "", ax: Axes | None = None) -> Axes:
+    """The rows in their classes' colours, each class named at its centre."""
+    ax = _axes(ax)
+    points = np.asarray(X)
+    classes, codes = np.unique(np.asarray(y), return_inverse=True)
+    colors = np.array(class_colors(len(classes)))
+    ax.scatter(*points.T, c=colors[codes], s=22, edgecolors="white", linewidths=0.4)
+    for code, label in enumerate(classes):
+        x1, x2 = points[codes == code].mean(axis=0)
+        tag = {"boxstyle": "round,pad=0.15", "facecolor": "white", "edgecolor": colors[code]}
+        ax.text(x1, x2, literal(label), weight="bold", ha="center", va="center", bbox=tag)
+    ax.set(xlabel="feature 1", ylabel="feature 2", xticks=[], yticks=[], title=title)
+    return ax
+
+
+def plot_regions(
+    grid: Array,
+    labels: ArrayLike,
+    classes: Sequence,
+    *,
+    undecided: ArrayLike = False,
+    ax: Axes | None = None,
+) -> Axes:
+    """Tint each point of `grid` by its label, or dark grey where it is `undecided`."""
+    ax = _axes(ax)
+    tints = 0.72 + 0.28 * to_rgba_array(class_colors(len(classes)))
+    colors = tints[np.searchsorted(classes, labels)]
+    colors[np.broadcast_to(undecided, len(grid))] = to_rgba_array(GREY)
+    _paint(ax, grid, colors)
+    return ax
+
+
+def _paint(ax: Axes, grid: Array, colors: Array) -> None:
+    side = round(len(grid) ** 0.5)
+    (left, bottom), (right, top) = grid[0], grid[-1]
+    pixels = (255 * colors).astype(np.uint8).reshape(side, side, 4)
+    ax.imshow(
+        pixels,
+        extent=(left, right, bottom, top),
+        origin="lower",
+        aspect="auto",
+        interpolation="nearest",
+    )
+
+
+def plot_svm(svm: Any, X: ArrayLike, y: ArrayLike, *, title: str, ax: Axes | None = None) -> Axes:
+    """A fitted two-class `SVC`: its boundary, its margin (dashed) and support vectors (ringed)."""
+    grid = make_grid(X, 150)
+    ax = plot_regions(grid, svm.predict(grid), svm.classes_, ax=ax)
+    surface = np.column_stack([grid, svm.decision_function(grid)]).T.reshape(3, 150, 150)
+    ax.contour(*surface, [-1, 0, 1], colors=INK, linestyles=["--", "-", "--"], linewidths=[1, 2, 1])
+    ax.scatter(*svm.support_vectors_.T, s=70, facecolors="none", edgecolors=INK, linewidths=0.9)
+    return plot_rows(X, y, title=title, ax=ax)

@@ -1,0 +1,104 @@
+"""Diagrams of class trees."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from numpy.typing import ArrayLike
+
+from btsvm.plots.style import BLUE, GREY, INK, PALE, RED, _axes, class_colors, literal
+
+_Splits = Sequence[tuple[list, list]]
+
+
+def plot_tree(
+    splits: _Splits,
+    classes: Sequence,
+    *,
+    title: str,
+    lit: Collection[int] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """A tree on its side: the root at the left, and each node's left branch uppermost.
+
+    Nodes are numbered from 1 in the order of `splits`. If `lit` lists the positions of some
+    nodes, the others are pale.
+    """
+    ax = _axes(ax)
+    places = _places(splits, classes)
+    lit = range(len(splits)) if lit is None else lit
+    size = 12 if len(classes) <= 12 else 8
+    branches, shades = [], []
+    for number, (left, right) in enumerate(splits):
+        x, y = places[frozenset(left + right)]
+        shade = INK if number in lit else PALE
+        for end_x, end_y in (places[frozenset(left)], places[frozenset(right)]):
+            branches.append([(x, y), (x, end_y), (end_x, end_y)])
+            shades.append(shade)
+        ring = {"boxstyle": "circle,pad=0.2", "facecolor": "white", "edgecolor": shade}
+        ink = INK if number in lit else GREY
+        ax.text(
+            x, y, str(number + 1), size=size - 1, color=ink, ha="center", va="center", bbox=ring
+        )
+    ax.add_collection(LineCollection(branches, colors=shades, linewidths=2, zorder=1))
+    leaves = [(c, places[frozenset([c])]) for c in classes if frozenset([c]) in places]
+    colors = dict(zip(classes, class_colors(len(classes)), strict=True))
+    xs, ys = zip(*(place for _, place in leaves), strict=True)
+    ax.scatter(xs, ys, s=size**2, c=[colors[label] for label, _ in leaves], marker="s")
+    for label, place in leaves:
+        ax.annotate(
+            literal(label), place, (10, 0), textcoords="offset points", size=size, va="center"
+        )
+    depth = max(*xs, 1)
+    room = 1.1 + 0.05 * max(len(str(label)) for label in classes)
+    ax.set(xlim=(-0.1 * depth, room * depth), ylim=(len(leaves) - 0.5, -0.5), title=title)
+    ax.set_axis_off()
+    return ax
+
+
+def _places(splits: _Splits, classes: Sequence) -> dict[frozenset, tuple[int, float]]:
+    """The depth and height of each node and leaf, keyed by the classes below it."""
+    children = {frozenset(left + right): (left, right) for left, right in splits}
+    places: dict[frozenset, tuple[int, float]] = {}
+
+    def place(group: frozenset, depth: int) -> float:
+        if group in children:
+            height = sum(place(frozenset(side), depth + 1) for side in children[group]) / 2
+        else:
+            height = sum(len(placed) == 1 for placed in places)
+        places[group] = (depth, height)
+        return height
+
+    place(next(iter(children), frozenset(classes[:1])), 0)
+    return places
+
+
+def plot_walk(
+    labels: Sequence, margins: ArrayLike, *, truth: Any, title: str, ax: Axes | None = None
+) -> Axes:
+    """One row's margin at each node of a skewed tree. The node of class `truth` is blue."""
+    ax = _axes(ax, (8.6, 3.0))
+    names = [f"{number}. {literal(label)}?" for number, label in enumerate(labels, 1)]
+    bars = ax.barh(names, margins, color=[BLUE if label == truth else GREY for label in labels])
+    ax.bar_label(bars, fmt="%+.2f", padding=4)
+    ax.axvline(0, color=INK, linewidth=1.5)
+    ax.margins(x=0.15)
+    ax.invert_yaxis()
+    ax.set(xlabel="margin: the node refuses the row (left) or claims it (right)", title=title)
+    return ax
+
+
+def plot_orders(
+    random_scores: ArrayLike, paper_score: float, *, title: str, ax: Axes | None = None
+) -> Axes:
+    """Accuracies of random peeling orders, with the paper's order marked."""
+    ax = _axes(ax)
+    ax.hist(random_scores, bins=10, color=GREY, edgecolor="white", label="random orders")
+    ax.axvline(paper_score, color=RED, linewidth=3, label="the paper's")
+    ax.margins(y=0.3)
+    ax.locator_params(axis="y", integer=True)
+    ax.locator_params(axis="x", nbins=5)
+    ax.legend(loc="upper left")
+    ax.set(xlabel="out-of-fold accuracy", ylabel="orders", title=title)
+    return ax

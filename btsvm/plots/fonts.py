@@ -27,7 +27,8 @@ def fonts_for(labels: Iterable[object]) -> list[str]:
     families = list(mpl.rcParams["font.family"])
     lacking = {letter for label in labels for letter in str(label)} - {"\n"}
     for family in families:
-        lacking = _absent(lacking, font_manager.findfont(font_manager.FontProperties([family])))
+        font = font_manager.FontProperties(family=[family])
+        lacking = _absent(lacking, font_manager.findfont(font))
     for family, path in _installed() if lacking else ():
         if (rest := _absent(lacking, path)) != lacking:
             families.append(family)

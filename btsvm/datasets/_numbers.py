@@ -1,0 +1,61 @@
+"""The ways in which people write a number, or the lack of one."""
+
+import re
+from collections.abc import Iterable
+
+# These mean "missing" in any feature. The lower-case ones do so only among numbers, as "None" or
+# "Na" can be a category.
+ERRORS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
+BLANKS = {"", "?", "N/A", "n/a", "NaN", "nan", "<NA>", *ERRORS}
+MISSING = {*BLANKS, "NA", "NULL", "null", r"\N", "--", "–", "—", "."}
+INFINITE = {sign + word for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")}
+_NO_NUMBER = {mark.lower() for mark in MISSING} | INFINITE
+_NO_NUMBER |= {"-", "..", "...", "*", "/", "n.a.", "n.d.", "nd", "none", "missing", "unknown"}
+_NO_NUMBER |= {"缺失", "无", "？"}
+
+_LOOKALIKES = str.maketrans("−－．，’\u00a0\u202f", "--.,'  ")
+_UNIT = re.compile(r"([$€£¥]?) ?(.*\d) ?([%‰°℃$€£¥]|°?[^\W\d_][^\d\s]{0,7})?")
+
+
+def _pattern(point: str, group: str) -> re.Pattern[str]:
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:[{group} ']\d{{3}})+"
+    return re.compile(rf"[+-]?(?:(?:{whole})(?:[{point}]\d*)?|[{point}]\d+)(?:[eE][+-]?\d+)?")
+
+
+_WRITTEN_WITH = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_TO_PYTHON = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
+
+
+def is_gap(cell: str) -> bool:
+    """Whether the cell, among numbers, stands for a missing one."""
+    return cell.lower() in _NO_NUMBER
+
+
+def fits(cell: str, decimal: str) -> bool:
+    return bool(_WRITTEN_WITH[decimal].fullmatch(_plain(cell)))
+
+
+def is_number(cell: str) -> bool:
+    return fits(cell, ".") or fits(cell, ",")
+
+
+def to_number(cell: str, decimal: str) -> float:
+    return float(_plain(cell).translate(_TO_PYTHON[decimal]))
+
+
+def decimal_marks(numbers: Iterable[str]) -> list[str]:
+    """The decimal marks with which every one of `numbers` makes sense."""
+    numbers = list(numbers)
+    return [mark for mark in ".," if all(fits(cell, mark) for cell in numbers)]
+
+
+def split_unit(cell: str) -> tuple[str, str]:
+    """("12", "kg") from "12 kg". A cell that is no number with a unit comes back whole."""
+    parts = _UNIT.fullmatch(_plain(cell)) if len(cell) < 40 else None
+    if parts and is_number(parts[2]):
+        return parts[2], parts[1] + (parts[3] or "")
+    return cell, ""
+
+
+def _plain(cell: str) -> str:
+    return cell if cell.isascii() else cell.translate(_LOOKALIKES)

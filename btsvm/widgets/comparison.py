@@ -1,0 +1,179 @@
+"""Explorers of the tests that compare two models."""
+
+import warnings
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike
+
+from btsvm._inference import Floats, as_numbers
+from btsvm.comparison import corrected_t, independent_z, paired_t
+from btsvm.intervals import wilson
+from btsvm.plots.comparison import _COLOR_A, _COLOR_B
+from btsvm.plots.style import GREEN, GREY, INK, PALE, RIGHT, WRONG
+from btsvm.progress import progress
+from btsvm.widgets.explorer import Explorer, _menu, _slider, _steps
+from btsvm.widgets.intervals import _level_slider
+
+# Multiples of 20, so that 85% and 75% are always whole numbers of rows.
+_TOTALS = [(f"{n:,}", n) for n in (20, 40, 60, 80, 100, 140, 200, 400, 1000, 2000, 5000, 20_000)]
+_EQUAL, _UNEQUAL = "equally good", "A is better"
+_TESTS = ["Paired t", "Corrected t"]
+_STUDIES_DRAWN = 40
+
+
+class GapExplorer(Explorer):
+    """Two models on independent test sets: when does the interval for their gap cross zero?
+
+    Each accuracy is moved to the nearest whole number of rows.
+
+    Examples
+    --------
+    >>> explorer = GapExplorer()
+    >>> explorer.set(total_a=40)
+    >>> explorer.report[:41]
+    'A gets 34 of 40 and B gets 3,750 of 5,000'
+    """
+
+    def __init__(self) -> None:
+        controls = {
+            "total_a": _steps("A's test rows", 100, _TOTALS),
+            "total_b": _steps("B's test rows", 5000, _TOTALS),
+            "confidence": _level_slider(),
+            "accuracy_a": _slider("A's accuracy", 0.85, 0.5, 1, 0.01, ".0%"),
+            "accuracy_b": _slider("B's accuracy", 0.75, 0.5, 1, 0.01, ".0%"),
+        }
+        alt = (
+            "Left: an interval for each model's accuracy, A's wide and B's narrow. "
+            "Right: the interval for their difference, beside a line at zero."
+        )
+        super().__init__(controls, alt=alt, height=3)
+
+    def _draw_scene(self, figure: Figure) -> None:
+        self._models, self._gap = figure.subplots(1, 2, width_ratios=[2, 3])
+        self._models.set(xlim=(0.4, 1.02), ylim=(1.7, -0.7), xlabel="accuracy", title="Each model")
+        self._models.set_yticks([0, 1], ["A", "B"])
+        self._gap.set(xlim=(-0.55, 0.55), ylim=(-1, 1), yticks=[], xlabel="difference, A − B")
+        self._gap.spines["left"].set_visible(False)
+        self._gap.axvline(0, color=INK, linestyle="--", linewidth=1.5)
+        self._gap.text(-0.04, 0.75, "← B is better", ha="right")
+        self._gap.text(0.04, 0.75, "A is better →")
+        self._models.grid(axis="x", color=PALE)
+
+    def _draw_frame(self) -> str:
+        total_a, total_b, confidence = self["total_a"], self["total_b"], self["confidence"]
+        a, b = round(self["accuracy_a"] * total_a), round(self["accuracy_b"] * total_b)
+        for row, (correct, total, color) in enumerate(
+            [(a, total_a, _COLOR_A), (b, total_b, _COLOR_B)]
+        ):
+            self._models.plot(wilson(correct, total, confidence), [row] * 2, "|-", c=color, ms=22)
+            self._models.plot(correct / total, row, "o", color=color, markersize=8)
+        with warnings.catch_warnings(record=True) as doubts:
+            warnings.simplefilter("always")
+            result = independent_z(a / total_a, total_a, b / total_b, total_b, confidence)
+        color = WRONG if doubts else GREEN if result.significant else GREY
+        self._gap.plot(result.interval, [0, 0], color=color, linewidth=9, solid_capstyle="butt")
+        self._gap.plot(result.difference, 0, "o", color=INK, markersize=8)
+        finding = "clears zero" if result.significant else "spans zero"
+        self._gap.set_title("Too few rows to trust" if doubts else f"The interval {finding}")
+        counts = f"A gets {a:,} of {total_a:,} and B gets {b:,} of {total_b:,}."
+        return f"{counts} {doubts[0].message if doubts else result}"
+
+
+class AlarmExplorer(Explorer):
+    """The paired and the corrected t test on simulated studies, as the folds are repeated.
+
+    Parameters
+    ----------
+    equal, unequal : array-like of shape (studies, 2, repeats, folds)
+        The scores of learners A and B, where they are equally good and where A is better.
+
+    Examples
+    --------
+    >>> scores = np.random.default_rng(0).normal(0.7, 0.05, size=(50, 2, 3, 10))
+    >>> explorer = AlarmExplorer(scores, scores + np.reshape([0.2, 0], (2, 1, 1)))
+    >>> explorer.set(world="A is better", repeats=3)
+    >>> print(explorer.report)
+    50 studies of 3 × 10 folds. A is better, so a winner is there to be found.
+    The paired t test declares one in 100.0% of them, and the corrected t test in 100.0%.
+    """
+
+    _scene_controls = ("world",)
+
+    def __init__(self, equal: ArrayLike, unequal: ArrayLike) -> None:
+        worlds = {_EQUAL: as_numbers("equal", equal), _UNEQUAL: as_numbers("unequal", unequal)}
+        shape, other = (scores.shape for scores in worlds.values())
+        if shape != other or len(shape) != 4 or shape[1] != 2 or not all(shape):
+            raise ValueError(
+                "equal and unequal must both have the shape (studies, 2, repeats, folds), "
+                f"not {shape} and {other}."
+            )
+        self._studies, _, most, self._folds = shape
+        repeats = sorted({r for r in (1, 2, 3, 5, most) if r <= most})
+        settings = [(world, r) for world in worlds for r in repeats]
+        self._intervals = {
+            (world, r): _both_intervals(worlds[world][:, :, :r])
+            for world, r in progress(settings, "Testing")
+        }
+        controls = {
+            "repeats": _steps("repeats r", 1, repeats),
+            "world": _menu("the truth", _EQUAL, worlds),
+        }
+        alt = (
+            "Intervals for the difference between two learners in many studies, by the paired "
+            "and by the corrected t test. Those that exclude zero declare a winner."
+        )
+        super().__init__(controls, alt=alt)
+
+    @property
+    def _winner_color(self) -> str:
+        return WRONG if self["world"] == _EQUAL else RIGHT
+
+    def _draw_scene(self, figure: Figure) -> None:
+        self._axes = figure.subplots(1, 2, sharey=True)
+        drawn = min(_STUDIES_DRAWN, self._studies)
+        reach = 1.05 * np.abs([ends[:, :drawn] for ends in self._intervals.values()]).max() or 1
+        for ax in self._axes:
+            ax.set(xlim=(0, drawn + 1), ylim=(-reach, reach), xlabel=f"the first {drawn} studies")
+            ax.axhline(0, color=INK, linestyle="--", linewidth=1.5)
+        self._axes[0].set_ylabel("95% interval for A − B")
+        key = [
+            Line2D([], [], color=GREY, label="cannot tell"),
+            Line2D([], [], color=self._winner_color, marker="o", label="declares a winner"),
+        ]
+        figure.legend(handles=key, loc="outside lower center", ncols=2)
+
+    def _draw_frame(self) -> str:
+        intervals, equal = self._intervals[self["world"], self["repeats"]], self["world"] == _EQUAL
+        winners = (intervals[..., 0] > 0) | (intervals[..., 1] < 0)
+        rates = winners.mean(axis=1)
+        for test, ax in enumerate(self._axes):
+            ends, won = intervals[test, :_STUDIES_DRAWN], winners[test, :_STUDIES_DRAWN]
+            x = np.arange(1, len(ends) + 1)
+            ax.vlines(x, *ends.T, color=np.where(won, self._winner_color, GREY), linewidth=2.5)
+            ax.plot(x[won], ends[won].mean(axis=1), "o", color=self._winner_color)
+            ax.set_title(
+                f"{_TESTS[test]}: {rates[test]:.1%} {'false alarms' if equal else 'power'}"
+            )
+        truth = (
+            "The learners are equally good, so every winner is a false alarm."
+            if equal
+            else "A is better, so a winner is there to be found."
+        )
+        return (
+            f"{self._studies:,} studies of {self['repeats']} × {self._folds} folds. {truth}\n"
+            f"The paired t test declares one in {rates[0]:.1%} of them, "
+            f"and the corrected t test in {rates[1]:.1%}."
+        )
+
+
+def _both_intervals(studies: Floats) -> Floats:
+    """An array indexed by test, study and end."""
+    folds = studies.shape[-1]
+    return np.array(
+        [
+            [paired_t(a, b).interval for a, b in studies],
+            [corrected_t(a, b, n_train=folds - 1, n_test=1).interval for a, b in studies],
+        ]
+    )

@@ -66,13 +66,13 @@ class _ColumnKinds(TransformerMixin, BaseEstimator):
     """Make each column floats or text, as it was in training, with NaN for every kind of gap."""
 
     def fit(self, X: Any, y: object = None) -> Self:
-        table = pd.DataFrame(X).infer_objects()
+        table = pd.DataFrame(X)
         self.feature_names_in_ = np.array([str(name) for name in table.columns], dtype=object)
         self.n_features_in_ = table.shape[1]
         if len(set(self.feature_names_in_)) < self.n_features_in_:
             raise ValueError(f"Two columns have the same name: {self.feature_names_in_.tolist()}.")
-        kinds = [column.dtype.kind for _, column in table.items()]
-        self.is_number_ = np.isin(kinds, list("iuf"))
+        kinds = [pd.api.types.infer_dtype(column) for _, column in table.items()]
+        self.is_number_ = np.isin(kinds, ["integer", "floating", "mixed-integer-float", "decimal"])
         self.is_empty_ = table.isna().all().to_numpy()
         return self
 

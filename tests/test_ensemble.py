@@ -1,0 +1,254 @@
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.base import clone
+from sklearn.metrics import f1_score
+from sklearn.model_selection import GridSearchCV, train_test_split
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from btsvm import BinaryTreeSVC, DynamicWeightedEnsemble, voting
+from btsvm.datasets import load_car, load_glass, make_simulation, make_toy
+from btsvm.preprocessing import preprocessor
+from tests.plain import plain_shares, plain_trees
+
+
+def split(X, y):
+    return train_test_split(X, np.asarray(y), train_size=150, test_size=60, random_state=0)
+
+
+def ensemble(estimator=None, **options):
+    return DynamicWeightedEnsemble(estimator, **{"n_estimators": 8, "random_state": 0} | options)
+
+
+GLASS = split(preprocessor().fit_transform(load_glass()[0]), load_glass()[1])
+CAR = split(preprocessor().fit_transform(load_car()[0]), load_car()[1])
+CODED_CAR = split(load_car()[0].apply(lambda c: pd.factorize(c)[0]).to_numpy(), load_car()[1])
+X, NEW, Y, NEW_Y = GLASS
+
+
+@parametrize_with_checks([ensemble(n_estimators=3)])
+def test_scikit_learn_conventions(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "linear", "laplacian"])
+@pytest.mark.parametrize("class_weight", [None, "balanced"])
+def test_step_2_agrees_with_plain_trees_on_repeated_rows(kernel, class_weight):
+    options = {"kernel": kernel, "class_weight": class_weight}
+    model = ensemble(BinaryTreeSVC(**options), n_estimators=4).fit(X, Y)
+    trees = plain_trees(X, Y, model.estimators_samples_, **options)
+    assert [tree.class_order_.tolist() for tree in model.estimators_] == [t.order for t in trees]
+    votes = model.classes_[model.poll(NEW).votes]
+    assert votes.T.tolist() == [tree.predict(NEW).tolist() for tree in trees]
+
+
+@pytest.mark.parametrize("weighting", voting.WEIGHTINGS)
+@pytest.mark.parametrize("out_of_bag", [False, True])
+@pytest.mark.parametrize(
+    ("data", "options"),
+    [
+        (GLASS, {"max_samples": 20}),
+        (GLASS, {"threshold": 1, "n_neighbors": 2}),
+        (CAR, {"threshold": 0, "max_samples": 0.2}),
+        (CODED_CAR, {"metric": "hamming", "threshold": 1}),
+    ],
+)
+def test_steps_3_and_4_agree_with_the_plain_version(data, options, weighting, out_of_bag):
+    train, new, y, _ = data
+    model = ensemble(weighting=weighting, out_of_bag=out_of_bag, **options).fit(train, y)
+    shares = plain_shares(model, train, y, new)
+    np.testing.assert_allclose(model.predict_proba(new), shares, atol=1e-9)
+    assert (model.predict(new) == model.classes_[shares.round(9).argmax(axis=1)]).all()
+
+
+@pytest.mark.parametrize(
+    "member",
+    [
+        BinaryTreeSVC(structure="balanced", routing="soft", class_distance="fisher"),
+        BinaryTreeSVC(kernel="laplacian", routing="soft", class_distance="single"),
+        BinaryTreeSVC(class_weight={"tableware": 0, "container": 3}),
+        DecisionTreeClassifier(max_features=2),
+        make_pipeline(preprocessor(), SVC()),
+    ],
+)
+def test_every_kind_of_member_votes_as_it_predicts(member):
+    model = ensemble(member, max_samples=40).fit(X, Y)
+    np.testing.assert_allclose(model.predict_proba(NEW), plain_shares(model, X, Y, NEW), atol=1e-9)
+    np.testing.assert_array_equal(
+        clone(model).fit(X, Y).predict_proba(NEW), model.predict_proba(NEW)
+    )
+    assert not hasattr(member, "classes_")
+
+
+def test_many_small_draws_take_the_sparse_product_to_the_same_votes():
+    rows, y, _ = make_simulation(4, n_samples=2000, random_state=0)
+    model = ensemble(n_estimators=60, max_samples=12).fit(rows.to_numpy(), y)
+    duals = model._voters.machines.duals
+    assert duals.nnz < 0.04 * np.prod(duals.shape)
+    votes = [tree.predict(rows.to_numpy()) for tree in model.estimators_]
+    np.testing.assert_array_equal(model.poll(rows.to_numpy()).votes.T, votes)
+
+
+@pytest.mark.parametrize(("data", "out_of_bag"), [(GLASS, True), (CAR, False)])
+def test_sweep_equals_refitting(data, out_of_bag):
+    train, new, y, new_y = data
+    model = ensemble(max_samples=40, out_of_bag=out_of_bag).fit(train, y)
+    table = model.sweep(new, new_y, threshold=[0.5, 1], n_neighbors=[1, 7, 25], n_estimators=[3, 8])
+    assert len(table) == 12
+    for row in table.to_dict("records"):
+        setting = {name: row[name] for name in ["threshold", "n_neighbors", "n_estimators"]}
+        refit = clone(model).set_params(**setting).fit(train, y)
+        assert row["accuracy"] == refit.score(new, new_y)
+        assert row["macro_f1"] == pytest.approx(
+            f1_score(new_y, refit.predict(new), average="macro")
+        )
+        assert row["weighted_share"] == np.mean([refit.explain(x).weighted for x in new])
+
+
+def test_sweep_refuses_what_was_not_fitted():
+    model = ensemble().fit(X, Y)
+    for name, values in [("n_estimators", [9]), ("threshold", [80]), ("n_neighbors", [])]:
+        with pytest.raises(ValueError, match=name):
+            model.sweep(NEW, NEW_Y, **{name: values})
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.integers(0, 999), st.integers(1, 30), st.sampled_from([5, 60, 900]))
+def test_of_tied_neighbours_the_earlier_comes_first(seed, k, n_rows):
+    train, new = np.split(np.random.default_rng(seed).integers(3, size=(n_rows + 9, 3)), [n_rows])
+    exact = np.argsort(((new[:, None] - train) ** 2).sum(axis=2), axis=1, kind="stable")[:, :k]
+    # Tenths are not exact in binary, so these ties differ in their last digits.
+    np.testing.assert_array_equal(voting.nearest(new / 10 + 0.7, train / 10 + 0.7, k), exact)
+
+
+@pytest.mark.parametrize("threshold", [0.8, 0.1 + 0.7, np.float32(0.8), np.arange(0, 1, 0.1)[8]])
+def test_20_of_25_is_not_more_than_four_fifths(threshold):
+    shares = voting.vote_shares(np.array([[0] * 20 + [1] * 5, [0] * 21 + [1] * 4]), 2)
+    assert voting.undecided(shares, threshold).tolist() == [True, False]
+
+
+def test_ties_and_unanimity():
+    shares = np.array([[0.5, 0.5], [1, 0]])
+    assert voting.undecided(shares, 0).tolist() == [True, False]
+    assert voting.undecided(shares, 1).tolist() == [True, True]
+    weights = np.array([[0.3, 0.1, 0.2]])
+    assert voting.vote_shares(np.array([[0, 1, 1]]), 2, weights).argmax() == 0
+
+
+def test_a_draw_that_misses_a_class_keeps_the_columns_in_order():
+    rows, y = np.c_[[*range(6), *range(20, 26), 50]], ["b"] * 6 + ["c"] * 6 + ["a"]
+    model = ensemble(n_estimators=25).fit(rows, y)
+    assert min(len(tree.classes_) for tree in model.estimators_) == 2
+    assert model.predict_proba([[2], [22]]).round().tolist() == [[0, 1, 0], [0, 0, 1]]
+
+
+@pytest.mark.parametrize("member", [None, SVC()])
+def test_a_draw_of_one_class_is_a_leaf(member):
+    rows, y = np.c_[[*range(10), 30, 31]], np.array([0] * 10 + [1] * 2)
+    model = ensemble(member, n_estimators=30).fit(rows, y)
+    pairs = zip(model.estimators_, model.estimators_samples_, strict=True)
+    leaves = [member for member, draw in pairs if not y[draw].any()]
+    assert leaves and all(not leaf.predict(rows).any() for leaf in leaves)
+    assert model.predict(rows).tolist() == y.tolist()
+
+
+@pytest.mark.parametrize("labels", [[3, 11], ["oak", "ash"], [True, False]])
+def test_the_callers_labels_come_back(labels):
+    rows, y = (
+        np.c_[[*range(8), *range(20, 28)]],
+        pd.Series(np.repeat(labels, 8), index=range(16, 0, -1)),
+    )
+    model = ensemble().fit(rows, y)
+    assert model.predict(rows).tolist() == model.estimators_[0].predict(rows).tolist() == y.tolist()
+    assert type(model.explain(rows[0]).label) is type(labels[0])
+
+
+def test_more_neighbours_than_rows_uses_them_all():
+    assert sorted(ensemble(n_neighbors=999).fit(X, Y).explain(NEW[0]).neighbors) == list(range(150))
+
+
+@pytest.mark.parametrize(
+    ("given", "size"), [(None, 150), (1.0, 150), (0.2, 30), (1, 1), (400, 400)]
+)
+def test_draw_sizes(given, size):
+    model = ensemble(max_samples=given).fit(X, Y)
+    assert {len(draw) for draw in model.estimators_samples_} == {size}
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "allowed"),
+    [
+        ("threshold", 80, "between 0 and 1"),
+        ("threshold", np.nan, "between 0 and 1"),
+        ("n_neighbors", 0, "at least 1"),
+        ("n_estimators", 0, "at least 1"),
+        ("max_samples", 1.5, "up to 1"),
+        ("max_samples", 0, "at least 1"),
+        ("weighting", "best", "log_odds"),
+        ("metric", "cosine", "hamming"),
+        ("estimator", "svm", "classifier"),
+    ],
+)
+def test_a_bad_argument_is_named_with_its_range(name, value, allowed):
+    with pytest.raises(ValueError, match=f"^{name}.*{allowed}"):
+        DynamicWeightedEnsemble(**{name: value}).fit(X, Y)
+
+
+def test_a_huge_fit_speaks_up_before_it_starts():
+    # Warnings are errors here, so the fit stops at this one.
+    with pytest.raises(UserWarning, match=r"many minutes.*max_samples"):
+        DynamicWeightedEnsemble().fit(*make_toy(60_000))
+    with pytest.raises(ValueError, match=r"memory.*max_samples"):
+        DynamicWeightedEnsemble(max_samples=10**10).fit(X, Y)
+
+
+def test_explain_matches_predict_and_escapes_labels():
+    table, y = make_toy(spread=2)
+    model = ensemble(max_samples=12).fit(table, "<b>" + y)
+    told = [model.explain(table.iloc[row]) for row in range(30)]
+    assert [one.label for one in told] == model.predict(table[:30]).tolist()
+    assert {one.weighted for one in told} == {True, False}
+    for one in told:
+        near = table.to_numpy()[one.neighbors]
+        wrong = [tree.predict(near) != "<b>" + y[one.neighbors] for tree in model.estimators_]
+        np.testing.assert_allclose([one.error_rates], [np.mean(wrong, axis=1)])
+        assert "<table" in one._repr_html_() and "<b>" not in one._repr_html_()
+    with pytest.raises(ValueError, match="one row, not 2"):
+        model.explain(table[:2])
+
+
+def test_pipeline_search_and_pickle():
+    table, y = load_car()
+    pipeline = make_pipeline(preprocessor(), ensemble(BinaryTreeSVC(), n_estimators=3))
+    grid = {"dynamicweightedensemble__estimator__C": [1e-4, 10]}
+    search = GridSearchCV(pipeline, grid, cv=2).fit(table[::5], y[::5])
+    assert list(search.best_params_.values()) == [10]
+    assert (pickle.loads(pickle.dumps(search)).predict(table) == search.predict(table)).all()
+
+
+def test_threads_change_nothing_and_verbose_shows_a_bar(monkeypatch, capsys):
+    monkeypatch.delenv("BTSVM_PROGRESS")
+    alone = ensemble().fit(X, Y).predict_proba(NEW)
+    assert not capsys.readouterr().err
+    np.testing.assert_array_equal(
+        ensemble(n_jobs=2, verbose=True).fit(X, Y).predict_proba(NEW), alone
+    )
+    assert "Fitting" in capsys.readouterr().err
+
+
+def test_model_judging_and_data_need_no_drawing_library():
+    modules = "datasets preprocessing study resampling metrics intervals comparison"
+    program = (
+        f"import sys, btsvm; [getattr(btsvm, name) for name in {modules.split()}];"
+        "sys.exit('matplotlib' in sys.modules or 'ipywidgets' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0

@@ -26,7 +26,7 @@ def test_every_kind_of_column_and_gap():
             "maybe": pd.array([True, None, True], dtype="boolean"),
             "kind": pd.Categorical([1, 2, None]),
             "mixed": ["a", 1, pd.NA],
-            "boxed": pd.Series([1.0, None, 3.0], dtype=object),
+            "boxed": np.array([1.0, None, 3.0], dtype=object),
             "empty": [None] * 3,
         },
         index=[7, 7, 2],

@@ -1,6 +1,7 @@
 """Pictures of which rows go where, and of how far estimates fall from the truth."""
 
 from collections.abc import Iterable, Sequence
+from textwrap import fill
 
 import numpy as np
 import pandas as pd
@@ -84,10 +85,10 @@ def plot_errors(errors: pd.DataFrame, *, title: str, ax: Axes | None = None) -> 
     violins: dict = ax.violinplot(errors.to_numpy(), showmeans=True, showextrema=False, widths=0.8)
     for body in violins["bodies"]:
         body.set(facecolor=SKY, alpha=0.6)
-    violins["cmeans"].set(color=BLUE, linewidth=3.5, label="mean estimate")
+    violins["cmeans"].set(color=BLUE, linewidth=3.5, label="bias")
     ax.axhline(0, color=TRUTH, linestyle="--", linewidth=1.5, label="the truth")
-    names = [literal(name) for name in errors.columns]
+    names = [literal(fill(str(name), 9, break_on_hyphens=False)) for name in errors.columns]
     ax.set_xticks(range(1, len(names) + 1), names)
-    ax.set(ylabel="estimate − truth (points)", title=literal(title))
+    ax.set(ylabel="estimate − truth (points)", title=literal(title), xlim=(0.5, len(names) + 0.5))
     ax.legend(loc="upper right", ncols=2)
     return ax

@@ -65,8 +65,8 @@ class ThresholdExplorer(Explorer):
         depth, edges = _depth(counts), [-0.5, 0.5, 1.5]
         self._matrix.pcolormesh(edges, edges, _colors(depth), edgecolor=GREY, linewidth=0.5)
         for (down, across), name in np.ndenumerate(_CELLS):
-            text, color = f"{name}\n{counts[down, across]:,.0f}", _ink(depth[down, across])
-            self._matrix.text(across, down, text, color=color, size=16, ha="center", va="center")
+            text, color = f"{name} {counts[down, across]:,.0f}", _ink(depth[down, across])
+            self._matrix.text(across, down, text, color=color, size=14, ha="center", va="center")
         self._matrix.set_title(f"Threshold {self['threshold']:.2f}")
         P, R = row["precision"], row["recall"]
         _mark(self._pr, R, P)

@@ -1,0 +1,80 @@
+"""Self-checks for lesson 02, the confusion matrix."""
+
+from collections.abc import Callable
+
+import numpy as np
+from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from btsvm.datasets import load_ecoli
+from btsvm.exercises._marking import Off, expect, expect_choice
+from btsvm.metrics import f_beta, summary
+
+
+def exercise_1(precision: float, recall: float, f1: float, f_half: float) -> None:
+    TP, FN, FP = 60, 40, 15
+    P, R = TP / (TP + FP), TP / (TP + FN)
+    slips = [(R, "precision divides by the messages flagged, not by those that are spam.")]
+    expect("precision", precision, P, within=0.004, slips=slips)
+    slips = [(P, "recall divides by the messages that are spam, not by those flagged.")]
+    expect("recall", recall, R, within=0.004, slips=slips)
+    slips = [((P + R) / 2, "f1 is the plain average. It should be the harmonic mean.")]
+    expect("f1", f1, f_beta(P, R), within=0.004, slips=slips)
+    slips = [
+        (f_beta(P, R, 2), "f_half leans towards recall. In the denominator, β² multiplies P."),
+        (f_beta(P, R, 0.5**0.5), "f_half uses β where the formula has β²."),
+    ]
+    expect("f_half", f_half, f_beta(P, R, 0.5), within=0.0045, slips=slips)
+
+
+def exercise_2(macro_f1: Callable[..., float]) -> None:
+    for counts in ([[50, 3, 2], [10, 20, 5], [4, 1, 5]], [[9, 0], [3, 0]]):
+        matrix = np.array(counts)
+        rows = np.divmod(np.repeat(np.arange(matrix.size), matrix.ravel()), len(matrix))
+        equal, weighted = summary(*rows), summary(*rows, class_weight="support")
+        with np.errstate(invalid="ignore", divide="ignore"):
+            given = macro_f1(matrix)
+        if np.isnan(given):
+            raise Off("A class that is never predicted gives 0/0. Its F should count as 0.")
+        slips = [
+            (equal["f_of_means"], "That is the F of the means. Take each class's F first."),
+            (weighted["mean_of_f"], "That is weighted by support. Count the classes equally."),
+        ]
+        expect(f"For {counts}, the result", given, equal["mean_of_f"], slips=slips)
+
+
+def exercise_3(share_ill: float) -> None:
+    ill, recall, false_positive_rate = 0.001, 0.99, 0.02
+    found, alarms = ill * recall, (1 - ill) * false_positive_rate
+    slips = [
+        (recall, "That is the share of the ill who are flagged. Turn the question round."),
+        (1 - false_positive_rate, "That is about the test's accuracy. Look only at the flagged."),
+        (found + alarms, "That is the share who are flagged. How many of them are ill?"),
+    ]
+    expect("share_ill", share_ill, found / (found + alarms), within=0.006, slips=slips)
+
+
+def exercise_4(measure: str, count: str) -> None:
+    advice = {
+        "precision": "A screen could flag one sure case, miss the rest, and have precision 1.",
+        "accuracy": "With a rare disease, flagging nobody has high accuracy.",
+    }
+    expect_choice("measure", measure, "recall", advice)
+    advice = {
+        "fp": "TP + FP counts the rows that were flagged. Which rows are truly positive?",
+        "tn": "TP + TN counts the right answers. Which rows are truly positive?",
+    }
+    expect_choice("count", count, "fn", advice)
+
+
+def exercise_5(macro: float) -> None:
+    X, y = load_ecoli()
+    model = make_pipeline(StandardScaler(), KNeighborsClassifier())
+    predicted = cross_val_predict(model, X, y, cv=KFold(10, shuffle=True, random_state=0))
+    pooled, within = summary(y, predicted), 0.035
+    if pooled["mean_of_f"] + 2 * within < macro < pooled["accuracy"] - within:
+        raise Off("macro is still flattered. Is every class in every average that you take?")
+    slips = [(pooled["accuracy"], "macro lets the big classes dominate. Count classes equally.")]
+    expect("macro", macro, pooled["mean_of_f"], within=within, slips=slips)

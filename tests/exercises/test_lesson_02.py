@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+from btsvm.exercises import check
+
+
+def precision_and_recall(matrix):
+    return np.diag(matrix) / matrix.sum(axis=0), np.diag(matrix) / matrix.sum(axis=1)
+
+
+def f_of_means(matrix):
+    P, R = map(np.mean, precision_and_recall(matrix))
+    return 2 * P * R / (P + R)
+
+
+def unguarded(matrix):
+    P, R = precision_and_recall(matrix)
+    return np.mean(2 * P * R / (P + R))
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answers", "advice"),
+    [
+        ("2.1", (0.6, 0.8, 0.686, 0.75), "precision divides by the messages flagged"),
+        ("2.1", (0.8, 0.6, 0.7, 0.75), "harmonic mean"),
+        ("2.1", (0.8, 0.6, 0.686, 0.632), "leans towards recall"),
+        ("2.1", (0.8, 0.6, 0.686, 0.72), "has β²"),
+        ("2.2", (f_of_means,), "F of the means"),
+        ("2.2", (unguarded,), "0/0"),
+        ("2.3", (0.99,), "Turn the question round"),
+        ("2.3", (0.021,), "share who are flagged"),
+        ("2.4", ("precision", "FN"), "one sure case"),
+        ("2.4", ("recall", "FP"), "were flagged"),
+        ("2.5", (0.74,), "still flattered"),
+        ("2.5", (0.85,), "big classes"),
+    ],
+)
+def test_a_typical_slip_gets_its_advice(capsys, exercise, answers, advice):
+    check(exercise, *answers)
+    said = capsys.readouterr().out
+    assert "✗" in said
+    assert advice in said
+
+
+def test_the_simulation_passes_with_any_seed(capsys):
+    for seed in range(20):
+        found, alarms = np.random.default_rng(seed).binomial(1_000_000, [0.00099, 0.01998])
+        check("2.3", found / (found + alarms))
+    assert capsys.readouterr().out.count("✓") == 20

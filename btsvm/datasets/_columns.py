@@ -10,6 +10,7 @@ import pandas as pd
 from btsvm.datasets import _numbers
 from btsvm.datasets._numbers import is_gap, is_number
 from btsvm.datasets._wording import listed, named
+from btsvm.progress import progress
 
 MAX_CATEGORIES = 200
 
@@ -27,11 +28,15 @@ def features(
     """Numbers where a column holds numbers, and text elsewhere, with NaN for what is missing."""
     n_dropped, table = len(table) - len(rows), table.loc[rows]
     remarks: dict[str, list[str]] = {name: [] for name in table}
-    digits = {name: _digits(table[name], remarks[name]) for name in table}
+    large = table.size > 500_000
+    digits = {
+        name: _digits(table[name], remarks[name])
+        for name in progress(list(table), "Checking columns", show=large)
+    }
     marks = {name: _numbers.decimal_marks(found.values()) for name, found in digits.items()}
     evident = {possible[0] for possible in marks.values() if len(possible) == 1}
     columns = {}
-    for name, said in remarks.items():
+    for name, said in progress(remarks.items(), "Reading columns", show=large):
         if digits[name]:
             possible = [mark for mark in marks[name] if decimal in (None, mark)]
             mark = _decimal(name, list(digits[name].values()), possible, evident, separator, said)

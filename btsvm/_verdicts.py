@@ -1,6 +1,7 @@
 """The results of the tests, and the sentence that each one shows as."""
 
 import html
+import math
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -88,8 +89,13 @@ class Comparison(_Verdict):
             low, high = sorted(sign * end for end in self.interval)
             gap += f" ({_percent(self.confidence)} interval {_number(low)} to {_number(high)})"
         level = f"significant at the {_percent(self._alpha)} level"
-        verdict = level if self.significant else f"not {level}, so either could be better"
-        return f"{gap}, which is {verdict} ({self.test}, {self._p})."
+        if self.significant:
+            verdict = f"which is {level}"
+        elif self.difference:
+            verdict = f"which is not {level}, so either could be better"
+        else:
+            verdict = "so the test cannot say which is better"
+        return f"{gap}, {verdict} ({self.test}, {self._p})."
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -142,8 +148,9 @@ class Ranking(_Verdict):
 
 
 def _number(value: float) -> str:
-    """Three decimals, or one significant digit where those would hide which side of 0 it is on."""
-    size = f"{abs(value):.1g}" if 0 < abs(value) < 0.0005 else f"{abs(value):.3f}"
+    """Three decimals, or as many as it takes to show two digits of a number close to 0."""
+    decimals = max(3, 1 - math.floor(math.log10(round(abs(value), 12) or 1)))
+    size = f"{abs(value):.{decimals}f}"
     return f"−{size}" if value < 0 else size
 
 

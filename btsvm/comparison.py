@@ -39,7 +39,7 @@ __all__ = [
 ]
 
 # A difference smaller than this share of the scores is floating-point noise.
-_ROUNDING = 1e-12
+_ROUNDING, _SINGLE_ROUNDING = 1e-12, 5e-7
 
 
 def independent_z(
@@ -313,7 +313,8 @@ def _differences(scores_a: ArrayLike, scores_b: ArrayLike) -> tuple[Floats, floa
             "scores_a and scores_b must have the same length and shape, one score for each fold, "
             f"not {a.shape} and {b.shape}."
         )
-    noise = _ROUNDING * float(max(np.abs(a).max(), np.abs(b).max()))
+    single = np.float32 in (np.asarray(scores_a).dtype, np.asarray(scores_b).dtype)
+    noise = (_SINGLE_ROUNDING if single else _ROUNDING) * float(np.abs([a, b]).max())
     return np.where(np.abs(a - b) > noise, a - b, 0.0), noise
 
 

@@ -73,7 +73,7 @@ def plot_alarms(
     ax.set(xlabel="studies that declare a winner", title=title)
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.margins(x=0.12)
-    ax.invert_yaxis()
+    ax.yaxis.set_inverted(True)
     return ax
 
 

@@ -41,8 +41,8 @@ class GapExplorer(Explorer):
             "total_a": _steps("A's test rows", 100, _TOTALS),
             "total_b": _steps("B's test rows", 5000, _TOTALS),
             "confidence": _level_slider(),
-            "accuracy_a": _slider("A's accuracy", 0.85, 0.5, 1, 0.01, ".0%"),
-            "accuracy_b": _slider("B's accuracy", 0.75, 0.5, 1, 0.01, ".0%"),
+            "accuracy_a": _slider("A's accuracy", 0.85, 0.65, 1, 0.01, ".0%"),
+            "accuracy_b": _slider("B's accuracy", 0.75, 0.65, 1, 0.01, ".0%"),
         }
         alt = (
             "Left: an interval for each model's accuracy, A's wide and B's narrow. "
@@ -51,10 +51,10 @@ class GapExplorer(Explorer):
         super().__init__(controls, alt=alt, height=3)
 
     def _draw_scene(self, figure: Figure) -> None:
-        self._models, self._gap = figure.subplots(1, 2, width_ratios=[2, 3])
-        self._models.set(xlim=(0.4, 1.02), ylim=(1.7, -0.7), xlabel="accuracy", title="Each model")
+        self._models, self._gap = figure.subplots(1, 2, width_ratios=[1, 2])
+        self._models.set(xlim=(0.35, 1.02), ylim=(1.7, -0.7), xlabel="accuracy", title="Each model")
         self._models.set_yticks([0, 1], ["A", "B"])
-        self._gap.set(xlim=(-0.55, 0.55), ylim=(-1, 1), yticks=[], xlabel="difference, A − B")
+        self._gap.set(xlim=(-0.4, 0.4), ylim=(-1, 1), yticks=[], xlabel="difference, A − B")
         self._gap.spines["left"].set_visible(False)
         self._gap.axvline(0, color=INK, linestyle="--", linewidth=1.5)
         self._gap.text(-0.04, 0.75, "← B is better", ha="right")

@@ -1,0 +1,81 @@
+"""Checks for the exercises on confidence intervals."""
+
+from collections.abc import Callable, Sequence
+
+from scipy.stats import norm
+
+from btsvm.exercises._marking import expect
+from btsvm.intervals import coverage, rows_needed, wald, wilson
+
+_WALD = "That is Wald's interval, which is centred on the measured accuracy. Solve the quadratic."
+_SQUARE = "At 95% it is z that equals 1.96, not z²."
+_ONE_TAIL = "Your z leaves all of α in one tail. Each tail gets α/2."
+# The level whose z² is 1.96.
+_UNSQUARED = 2 * norm.cdf(1.96**0.5) - 1
+
+
+def _expect_ends(
+    given: tuple[float, float],
+    right: tuple[float, float],
+    slips: Sequence[tuple[tuple[float, float], str]],
+    case: str = "",
+) -> None:
+    slips = [*slips, (right[::-1], "The ends are the wrong way round.")]
+    for end, name in enumerate(["low", "high"]):
+        likely = [(ends[end], advice) for ends, advice in slips]
+        expect(f"The {name} end{case}", given[end], right[end], within=0.0007, slips=likely)
+
+
+def exercise_1(low: float, high: float) -> None:
+    slips = [
+        (wald(45, 50), _WALD),
+        (wilson(45, 50, _UNSQUARED), _SQUARE),
+        (wilson(45, 50, 0.9), _ONE_TAIL),
+    ]
+    _expect_ends((low, high), wilson(45, 50), slips)
+
+
+def exercise_2(wilson_interval: Callable[[int, int, float], tuple[float, float]]) -> None:
+    for correct, total, confidence in [(17, 25, 0.95), (17, 25, 0.99), (0, 12, 0.8)]:
+        slips = [
+            (wald(correct, total, confidence), _WALD),
+            (wilson(correct, total, 2 * confidence - 1), _ONE_TAIL),
+            (wilson(correct, total), "Your function ignores `confidence`. Work z out from it."),
+        ]
+        _expect_ends(
+            wilson_interval(correct, total, confidence),
+            wilson(correct, total, confidence),
+            slips,
+            case=f" for {correct} of {total} at {confidence:.0%}",
+        )
+
+
+def exercise_3(covered: float) -> None:
+    right = coverage(wald, 0.9, 20)
+    slips = [
+        (1 - right, "That is the share that miss. Count those that hold the truth."),
+        (
+            coverage(wilson, 0.9, 20),
+            "That is too good for Wald. Does your standard error use each measured accuracy?",
+        ),
+    ]
+    expect("covered", covered, right, within=0.02, slips=slips)
+
+
+def exercise_4(low: float, high: float) -> None:
+    slips = [
+        (wilson(76, 95, _UNSQUARED), "Both mistakes are still there. Check each constant."),
+        (wilson(72, 90, _UNSQUARED), "N is right now. Which is 1.96: z or z²?"),
+        (wilson(76, 95), "z is right now. What does N count?"),
+    ]
+    _expect_ends((low, high), wilson(72, 90), slips)
+
+
+def exercise_5(rows: float) -> None:
+    slips = [
+        (rows_needed(0.03, 0.9), "That is enough for 95%. The client asked for 99%."),
+        (rows_needed(0.03, 0.5, 0.99), "That is the worst case. Use the accuracy you expect."),
+        (rows_needed(0.015, 0.9, 0.99), "±3 points is the margin, not the whole width."),
+    ]
+    # Wide enough for both the planning formula and Wilson's interval.
+    expect("rows", rows, rows_needed(0.03, 0.9, 0.99), within=15, slips=slips)

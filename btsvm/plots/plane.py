@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba_array
 from numpy.typing import ArrayLike
 
 from btsvm._arrays import Array
-from btsvm.plots.style import GREY, INK, _axes, class_colors, literal
+from btsvm.plots.style import GREY, INK, _axes, _tints, class_colors, literal
 
 
 def make_grid(X: ArrayLike, side: int = 300) -> Array:
@@ -43,13 +42,23 @@ def plot_regions(
     undecided: ArrayLike = False,
     ax: Axes | None = None,
 ) -> Axes:
-    """Tint each point of `grid` by its label, or dark grey where it is `undecided`."""
+    """Tint each point of `grid` by its label, or grey where it is `undecided`."""
     ax = _axes(ax)
-    tints = 0.72 + 0.28 * to_rgba_array(class_colors(len(classes)))
-    colors = tints[np.searchsorted(classes, labels)]
-    colors[np.broadcast_to(undecided, len(grid))] = to_rgba_array(GREY)
+    colors = _tints(class_colors(len(classes)), 0.28)[np.searchsorted(classes, labels)]
+    colors[np.broadcast_to(undecided, len(grid))] = _tints(GREY, 0.7)
     _paint(ax, grid, colors)
+    if 0 < np.mean(undecided) < 0.005:
+        # A region this small would be missed from the back of the room.
+        middle = np.median(grid[np.asarray(undecided)], axis=0)
+        ax.scatter(*middle, s=700, facecolors="none", edgecolors=INK, linewidths=2, zorder=3)
     return ax
+
+
+def _draw_borders(ax: Axes, grid: Array, zones: ArrayLike) -> None:
+    """A dotted line wherever two neighbouring points of `grid` lie in different zones."""
+    square = np.reshape(zones, (round(len(grid) ** 0.5), -1))
+    steps = [np.diff(square, axis=axis, append=square.take([-1], axis)) for axis in (0, 1)]
+    ax.plot(*grid[np.flatnonzero(np.any(steps, axis=0))].T, "s", color=INK, markersize=1.2)
 
 
 def _paint(ax: Axes, grid: Array, colors: Array) -> None:

@@ -6,7 +6,7 @@ import matplotlib as mpl
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_hex
+from matplotlib.colors import to_hex, to_rgba_array
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, PURPLE = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
@@ -56,6 +56,11 @@ def class_colors(n_classes: int) -> list[str]:
     if n_classes <= len(_PALETTE):
         return _PALETTE[:n_classes]
     return [to_hex(color) for color in mpl.colormaps["viridis"](np.linspace(0, 0.95, n_classes))]
+
+
+def _tints(colors: Any, strength: Any) -> Any:
+    """RGBA rows for `colors` thinned with white: 0 is white, and 1 the colour itself."""
+    return 1 - np.reshape(strength, (-1, 1)) * (1 - to_rgba_array(colors))
 
 
 def literal(text: object) -> str:

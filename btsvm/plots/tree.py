@@ -3,11 +3,12 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
-from btsvm.plots.style import BLUE, GREY, INK, PALE, RED, _axes, class_colors, literal
+from btsvm.plots.style import BLUE, GREY, INK, PALE, _axes, class_colors, literal
 
 _Splits = Sequence[tuple[list, list]]
 
@@ -89,16 +90,14 @@ def plot_walk(
     return ax
 
 
-def plot_orders(
-    random_scores: ArrayLike, paper_score: float, *, title: str, ax: Axes | None = None
-) -> Axes:
-    """Accuracies of random peeling orders, with the paper's order marked."""
+def plot_orders(leads: ArrayLike, *, title: str, ax: Axes | None = None) -> Axes:
+    """How far, in points of accuracy, the paper's peeling order led random ones."""
     ax = _axes(ax)
-    ax.hist(random_scores, bins=10, color=GREY, edgecolor="white", label="random orders")
-    ax.axvline(paper_score, color=RED, linewidth=3, label="the paper's")
-    ax.margins(y=0.3)
+    reach = np.ceil(np.abs(leads).max()) + 0.5
+    counts, edges = np.histogram(leads, bins=np.arange(-reach, reach + 1))
+    colors = np.where(edges[:-1] > 0, BLUE, GREY)
+    ax.bar(edges[:-1], counts, 1, align="edge", color=colors, edgecolor="white")
+    ax.axvline(0, color=INK, linewidth=1.5)
     ax.locator_params(axis="y", integer=True)
-    ax.locator_params(axis="x", nbins=5)
-    ax.legend(loc="upper left")
-    ax.set(xlabel="out-of-fold accuracy", ylabel="orders", title=title)
+    ax.set(xlabel="paper's order minus random, in points", ylabel="contests", title=title)
     return ax

@@ -3,7 +3,7 @@
 import base64
 import html
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar
 
 import ipywidgets
@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from btsvm.plots.style import _STYLE
+from btsvm.progress import progress
 
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -48,10 +49,14 @@ class Explorer:
     # The controls whose change needs a new scene, such as a choice of data.
     _scene_controls: ClassVar[tuple[str, ...]] = ()
 
-    def __init__(self, controls: dict[str, Any], *, alt: str, height: float = 3.7) -> None:
+    def __init__(
+        self, controls: dict[str, Any], *, alt: str, height: float = 3.7, buttons: Iterable = ()
+    ) -> None:
         self.controls = controls
         self.report = ""
         self._alt = alt
+        self._style = dict(_STYLE)
+        self._is_drawing = False
         self._figure = Figure(figsize=(9, height), dpi=100, facecolor="white")
         self._canvas = FigureCanvasAgg(self._figure)
         self._scene: Any = None
@@ -60,7 +65,7 @@ class Explorer:
         self._readout = ipywidgets.HTML(layout={"min_height": "46px"})
         columns = min(3, len(controls)) if len(controls) != 4 else 2
         panel = ipywidgets.GridBox(
-            list(controls.values()),
+            [*controls.values(), *buttons],
             layout={"grid_template_columns": f"repeat({columns}, 1fr)", "grid_gap": "0 14px"},
         )
         self._box = ipywidgets.VBox(
@@ -95,13 +100,29 @@ class Explorer:
         """Add what moves to the axes, set their titles, and return the read-out as plain text."""
         raise NotImplementedError
 
+    def _use_fonts(self, families: list[str]) -> None:
+        self._style["font.family"] = mpl.rcParams["font.family"] = families
+
+    def _progress(self, steps: list, description: str) -> Iterator:
+        """A progress bar: in the read-out once there is one, as a callback has no cell to use."""
+        for done, step in enumerate(progress(steps, description, show=not self.report)):
+            self._readout.value = f'{description} <progress value="{done}" max="{len(steps)}">'
+            yield step
+
     def _refresh(self, _change: object = None) -> None:
-        with mpl.rc_context(_STYLE):
-            key = [self[name] for name in self._scene_controls]
-            if key != self._scene_key:
-                self._keep_scene()
-                self._scene_key = key
-            self._paint_frame()
+        # A new scene may move other controls, and those moves need no frames of their own.
+        if self._is_drawing:
+            return
+        self._is_drawing = True
+        try:
+            with mpl.rc_context(self._style):
+                key = [self[name] for name in self._scene_controls]
+                if key != self._scene_key:
+                    self._keep_scene()
+                    self._scene_key = key
+                self._paint_frame()
+        finally:
+            self._is_drawing = False
         pixels = Image.frombuffer(
             "RGBA", self._canvas.get_width_height(), self._canvas.buffer_rgba()
         )

@@ -1,0 +1,169 @@
+"""The explorer of threshold C, neighbours K and trees L."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets
+import numpy as np
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from btsvm import datasets, metrics
+from btsvm._cross_polls import MAX_NEIGHBORS, MAX_TREES, CrossPolls, Outcome, Setting
+from btsvm.intervals import wilson
+from btsvm.plots import ensemble as draw
+from btsvm.plots.fonts import fonts_for
+from btsvm.plots.plane import _paint, make_grid
+from btsvm.plots.style import _tints, class_colors
+from btsvm.widgets.explorer import Explorer, _menu, _slider
+
+_BUILT_IN: dict[str, Callable[[], tuple[Any, Any]]] = {
+    "Glass": datasets.load_glass,
+    "Ecoli": datasets.load_ecoli,
+    "2-D toy": lambda: datasets.make_toy(spread=1.5),
+}
+
+
+class EnsembleExplorer(Explorer):
+    """Move threshold C, neighbours K and trees L, and watch every row's decision change.
+
+    Each row is predicted out of fold, with `preprocessor` applied within each of five folds.
+    A choice of data and M is fitted once and kept. No slider refits.
+
+    Parameters
+    ----------
+    X, y : optional
+        Your own raw table and labels, which join Glass, Ecoli and the toy in the menu. Of more
+        than 2,000 rows, a random 2,000 are used.
+
+    Examples
+    --------
+    >>> explorer = EnsembleExplorer(*datasets.make_toy(40))
+    >>> explorer.set(threshold=1.0)
+    >>> "100% of rows reached step 4" in explorer.report
+    True
+    """
+
+    _scene_controls = ("data",)
+
+    def __init__(self, X: ArrayLike | None = None, y: ArrayLike | None = None) -> None:
+        if (X is None) != (y is None):
+            raise ValueError("Give both X and y, or neither.")
+        self._tables = {} if X is None or y is None else {"your table": CrossPolls(X, y)}
+        names = [*self._tables, *_BUILT_IN]
+        weightings = [("1 − error", "accuracy"), ("log odds", "log_odds"), ("uniform", "uniform")]
+        controls = {
+            "threshold": _slider("threshold C", 0.6, 0, 1, 0.02),
+            "n_neighbors": _slider("neighbours K", 7, 1, MAX_NEIGHBORS),
+            "n_estimators": _slider("trees L", 25, 1, MAX_TREES),
+            "data": _menu("data", names[0], names),
+            "weighting": _menu("weighting", "accuracy", weightings),
+            "max_samples": _menu("rows per tree M", "small", ["small", "medium", "all rows"]),
+            "row": _slider("row", 0, 0, 1),
+        }
+        self.next_changed = ipywidgets.Button(description="next changed row", icon="forward")
+        self.next_changed.layout.width = "auto"
+        self.next_changed.on_click(self._pick_next_changed)
+        super().__init__(
+            controls,
+            alt="A map of every row, marked as settled by the vote, sent to step 4, fixed or "
+            "broken, beside one row's votes before and after weighting.",
+            height=3.6,
+            buttons=[self.next_changed],
+        )
+
+    @property
+    def _setting(self) -> Setting:
+        return self["threshold"], self["n_neighbors"], self["n_estimators"], self["weighting"]
+
+    def _outcome(self) -> Outcome:
+        self._polls.fit(self["max_samples"], self._grid, self._progress)
+        return self._polls.outcome(self["max_samples"], self._setting)
+
+    def _pick_next_changed(self, _button: object = None) -> None:
+        before, after, _ = self._outcome()
+        changed = np.flatnonzero(before.argmax(axis=1) != after.argmax(axis=1))
+        if len(changed):
+            following = np.searchsorted(changed, self["row"], side="right") % len(changed)
+            self.set(row=int(changed[following]))
+
+    def _draw_scene(self, figure: Figure) -> None:
+        name = self["data"]
+        if name not in self._tables:
+            self._tables[name] = CrossPolls(*_BUILT_IN[name]())
+        polls = self._polls = self._tables[name]
+        self._grid = make_grid(polls.places, 64) if polls.is_plane else None
+        self._colors = np.array(class_colors(len(polls.classes)))
+        self.controls["row"].max = len(polls.truth) - 1
+        self.set(row=0)
+        self._pick_next_changed()
+
+        self._use_fonts(fonts_for(polls.classes))
+        self._map, self._shares = figure.subplots(1, 2, width_ratios=[2.9, 1])
+        (left, bottom), (right, top) = make_grid(polls.places, 2)[[0, -1]]
+        self._map.set(xlim=(left, right), ylim=(bottom, top), xticks=[], yticks=[])
+        self._map.spines[:].set_visible(False)
+        self._map.legend(
+            handles=draw._fate_keys(),
+            ncols=4,
+            loc="upper center",
+            bbox_to_anchor=(0.5, 0),
+            handletextpad=0,
+            columnspacing=0.8,
+        )
+        draw._share_axes(self._shares, polls.classes)
+
+    def _draw_frame(self) -> str:
+        polls, size, row = self._polls, self["max_samples"], self["row"]
+        before, after, weighted = self._outcome()
+        plain, final = before.argmax(axis=1), after.argmax(axis=1)
+        fixed = (plain != polls.truth) & (final == polls.truth)
+        broken = (plain == polls.truth) & (final != polls.truth)
+        neighbors = polls.neighbors(size, row, self["n_neighbors"])
+
+        if self._grid is not None:
+            classes, close = polls.regions(size, row, self._setting)
+            settled, weighed = _tints(self._colors, 0.36), _tints(self._colors, 0.14)
+            _paint(
+                self._map, self._grid, np.where(close[:, None], weighed[classes], settled[classes])
+            )
+        fates = [~weighted, weighted & ~fixed & ~broken, fixed, broken]
+        draw._draw_fates(self._map, polls.places, self._colors[final], fates)
+        draw._draw_neighbors(self._map, polls.places, row, neighbors)
+        draw._draw_shares(self._shares, polls.classes, before[row], after[row], self["threshold"])
+        self._map.set_title(
+            f"Step 4 fixed {fixed.sum()} and broke {broken.sum()} of {len(final):,}"
+        )
+        self._shares.set_title(f"Row {polls.rows[row]}")
+
+        names = polls.classes
+        nearby = Counter(names[polls.truth[neighbors]]).most_common()
+        listed = ", ".join(f"{count} × {label}" for label, count in nearby[:3])
+        fate = f"step 4 says {names[final[row]]}" if weighted[row] else "that settles it"
+        return (
+            f"{self._scores(plain, final)}\n"
+            f"{weighted.mean():.0%} of rows reached step 4, and {np.sum(plain != final)} changed "
+            f"label. {self._about_the_data()}\n"
+            f"Row {polls.rows[row]} is {names[polls.truth[row]]}. The vote says {names[plain[row]]}; "
+            f"{fate}. Neighbours: {listed}{'…' if len(nearby) > 3 else '.'}"
+        )
+
+    def _scores(self, plain: Any, final: Any) -> str:
+        truth = self._polls.truth
+        vote, ours = metrics.summary(truth, plain), metrics.summary(truth, final)
+        low, high = wilson(int(np.sum(final == truth)), len(truth))
+        return (
+            f"Accuracy {ours['accuracy']:.3f} (95% Wilson {low:.2f} to {high:.2f}), "
+            f"plain vote {vote['accuracy']:.3f}. "
+            f"Macro F1 {ours['mean_of_f']:.3f}, plain vote {vote['mean_of_f']:.3f}."
+        )
+
+    def _about_the_data(self) -> str:
+        polls = self._polls
+        text = (
+            f"M = {polls.sizes[self['max_samples']] or 'all rows'}. Colour is the predicted class."
+        )
+        if polls.n_given > len(polls.truth):
+            text += f" A random {len(polls.truth):,} of {polls.n_given:,} rows."
+        return text

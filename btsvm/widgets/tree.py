@@ -1,0 +1,70 @@
+"""The explorer that grows a class tree one node at a time."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from btsvm.datasets import make_toy
+from btsvm.plots.plane import _draw_borders, make_grid, plot_regions, plot_rows
+from btsvm.plots.tree import plot_tree
+from btsvm.tree import BinaryTreeSVC
+from btsvm.widgets.explorer import Explorer, _menu, _slider
+
+_STRUCTURES, _KERNELS = ["skewed", "balanced"], ["linear", "rbf"]
+
+
+class PeelingExplorer(Explorer):
+    """Step through a tree's nodes on the toy data, and watch the plane being shared out.
+
+    Examples
+    --------
+    >>> explorer = PeelingExplorer()
+    >>> explorer.set(nodes=3)
+    >>> ". 0% of the plane" in explorer.report
+    True
+    """
+
+    def __init__(self) -> None:
+        X, y = make_toy()
+        self._X, self._y = X.to_numpy(), y.to_numpy()
+        self._grid = make_grid(self._X, 200)
+        self._trees = {}
+        for structure in _STRUCTURES:
+            for kernel in _KERNELS:
+                tree = BinaryTreeSVC(structure=structure, kernel=kernel).fit(self._X, self._y)
+                self._trees[structure, kernel] = tree, tree.predict(self._grid)
+        controls = {
+            "nodes": _slider("nodes asked", 1, 0, y.nunique() - 1),
+            "structure": _menu("structure", "skewed", _STRUCTURES),
+            "kernel": _menu("kernel", "linear", _KERNELS),
+        }
+        alt = "Four classes in the plane, coloured where the tree has decided, beside the tree."
+        super().__init__(controls, alt=alt)
+
+    def _draw_scene(self, figure: Figure) -> None:
+        self._plane, self._diagram = figure.subplots(1, 2, width_ratios=[1.5, 1])
+        (left, bottom), (right, top) = self._grid[[0, -1]]
+        self._plane.set(xlim=(left, right), ylim=(bottom, top), xticks=[], yticks=[])
+        self._plane.set(xlabel="feature 1", ylabel="feature 2")
+        self._diagram.set_axis_off()
+
+    def _draw_frame(self) -> str:
+        tree, labels = self._trees[self["structure"], self["kernel"]]
+        asked = tree.splits_[: self["nodes"]]
+        reached = [side[0] for split in asked for side in split if len(side) == 1]
+        waiting = ~np.isin(labels, reached)
+        plot_regions(self._grid, labels, tree.classes_, undecided=waiting, ax=self._plane)
+        zones = np.zeros(len(labels), dtype=int)
+        for node, (left, _) in enumerate(asked):
+            zones += np.isin(labels, left) << node
+        _draw_borders(self._plane, self._grid, zones)
+        plot_rows(self._X, self._y, title="Grey has not reached a leaf", ax=self._plane)
+        lit = range(len(asked))
+        plot_tree(tree.splits_, tree.classes_, title="The tree", lit=lit, ax=self._diagram)
+        rest = f"{waiting.mean():.0%} of the plane has not reached a leaf."
+        if not asked:
+            return f"No node has been asked, so {rest}"
+        left, right = asked[-1]
+        return (
+            f"Node {len(asked)} parts {', '.join(left)} from {', '.join(right)}. "
+            f"It trained on {np.isin(self._y, left + right).sum()} rows. {rest}"
+        )

@@ -1,0 +1,106 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import f1_score
+from sklearn.model_selection import StratifiedKFold
+from sklearn.pipeline import make_pipeline
+from statsmodels.stats.proportion import proportion_confint
+
+from btsvm import BinaryTreeSVC, DynamicWeightedEnsemble, _cross_polls
+from btsvm.datasets import load_glass, make_toy
+from btsvm.preprocessing import preprocessor
+from btsvm.widgets import EnsembleExplorer
+from tests.support import at_every_end
+
+X, Y = load_glass()
+
+
+@pytest.fixture(scope="module")
+def explorer():
+    return EnsembleExplorer()
+
+
+def refitted(**settings):
+    """Out-of-fold labels on Glass with step 4 and without, from real fits."""
+    labels = np.empty((2, len(Y)), dtype=object)
+    for train, test in StratifiedKFold(5, shuffle=True, random_state=0).split(X, Y):
+        ensemble = DynamicWeightedEnsemble(max_samples=15, random_state=0, **settings)
+        model = make_pipeline(preprocessor(), ensemble).fit(X.iloc[train], Y[train])
+        labels[0, test] = model.predict(X.iloc[test])
+        ensemble.set_params(weighting="uniform")
+        labels[1, test] = model.predict(X.iloc[test])
+    return labels
+
+
+def test_every_control_at_its_ends(explorer):
+    reports = {(name, value): explorer.report for name, value in at_every_end(explorer)}
+    assert "100% of rows reached step 4" in reports["threshold", 1]
+    assert "\n0% of rows reached step 4, and 0 changed" in reports["n_estimators", 1]
+    assert " 0 changed label" in reports["weighting", "uniform"]
+    assert "Neighbours: 1 × " in reports["n_neighbors", 1]
+    assert f"Row 213 is {Y[213]}." in reports["row", 213]
+    assert "M = 60." in reports["max_samples", "medium"]
+    assert "M = all rows." in reports["max_samples", "all rows"]
+    assert len({reports["data", name] for name in ["Glass", "Ecoli", "2-D toy"]}) == 3
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"threshold": 0.0, "n_neighbors": 1, "n_estimators": 50, "weighting": "accuracy"},
+        {"threshold": 1.0, "n_neighbors": 25, "n_estimators": 6, "weighting": "log_odds"},
+    ],
+)
+def test_the_read_out_equals_real_refits(explorer, settings):
+    explorer.set(**settings)
+    final, plain = refitted(**settings)
+    low, high = proportion_confint(sum(final == Y), len(Y), method="wilson")
+    f1 = [f1_score(Y, labels, average="macro") for labels in (final, plain)]
+    assert explorer.report.startswith(
+        f"Accuracy {np.mean(final == Y):.3f} (95% Wilson {low:.2f} to {high:.2f}), "
+        f"plain vote {np.mean(plain == Y):.3f}. Macro F1 {f1[0]:.3f}, plain vote {f1[1]:.3f}."
+    )
+    assert f" {sum(final != plain)} changed label" in explorer.report
+    explorer.next_changed.click()
+    row = explorer["row"]
+    assert final[row] != plain[row]
+    assert f"The vote says {plain[row]}; step 4 says {final[row]}." in explorer.report
+
+
+def test_nothing_is_fitted_twice(explorer, monkeypatch):
+    explorer.set(data="2-D toy")
+    monkeypatch.delattr(BinaryTreeSVC, "_grow")
+    before = explorer.picture
+    explorer.set(threshold=0.3, n_neighbors=3, n_estimators=9, row=5, data="Glass")
+    assert explorer.picture != before
+
+
+def test_a_raw_table_with_awkward_labels():
+    table = pd.DataFrame(
+        {"size": [np.nan, *range(13)], "soil": ["dry", "wet"] * 6 + [None, "peat"]},
+        index=range(14, 0, -1),
+    )
+    explorer = EnsembleExplorer(table, ["<b>$\\x$"] * 7 + ["=1"] * 6 + ["lone"])
+    table["size"] = "spoilt"
+    explorer.set(row=0, max_samples="all rows")
+    assert "Row 0 is <b>$\\x$." in explorer.report
+    assert "&lt;b&gt;" in explorer._readout.value and "<b>" not in explorer._readout.value
+
+
+def test_a_big_table_is_sampled_and_says_so(monkeypatch):
+    monkeypatch.setattr(_cross_polls, "MAX_ROWS", 50)
+    assert "A random 50 of 1,200 rows." in EnsembleExplorer(*make_toy(1200)).report
+
+
+@pytest.mark.parametrize(
+    ("rows", "labels", "cause"),
+    [
+        (X, None, "both"),
+        (X, Y[:9], "length"),
+        (X[:9], Y[:9], "2 classes"),
+        (X[:2], [0, 1], "5 rows"),
+    ],
+)
+def test_unusable_data_names_the_cause(rows, labels, cause):
+    with pytest.raises(ValueError, match=cause):
+        EnsembleExplorer(rows, labels)

@@ -1,0 +1,143 @@
+"""The figures of lesson 08: where a tree of many classes fails, and what mends it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from numpy.typing import ArrayLike
+
+from btsvm.plots.style import GREY, MODEL_COLORS, PALE, PURPLE, TRUTH, WRONG, _axes, literal
+
+__all__ = ["plot_causes", "plot_collapse", "plot_margins", "plot_remedies"]
+
+_COLORS = {
+    "ceiling": TRUTH,
+    "one-vs-one": MODEL_COLORS["svm"],
+    "ensemble": MODEL_COLORS["ensemble"],
+    "skewed": WRONG,
+}
+_REFUSED, _TAKEN = "#EAAE80", PURPLE
+
+
+def plot_collapse(accuracies: pd.DataFrame, *, title: str, ax: Axes | None = None) -> Axes:
+    """Accuracy against the number of classes, as groups of bars.
+
+    Parameters
+    ----------
+    accuracies : DataFrame
+        A row for each number of classes and a column for each model.
+
+    Examples
+    --------
+    >>> accuracies = pd.DataFrame({"ceiling": [0.9, 0.3], "skewed": [0.9, 0.2]}, index=[4, 30])
+    >>> len(plot_collapse(accuracies, title="A fall").patches)
+    4
+    """
+    ax = _axes(ax)
+    groups, width = np.arange(len(accuracies)), 0.84 / accuracies.shape[1]
+    for number, (name, column) in enumerate(accuracies.items()):
+        places = groups - 0.42 + (number + 0.5) * width
+        bars = ax.bar(places, column, width, color=_COLORS.get(name, GREY), label=literal(name))
+        ax.bar_label(bars, fmt="%.2f", padding=2)
+    ax.set_xticks(groups, [literal(count) for count in accuracies.index])
+    ax.set(xlabel="classes, k", ylabel="accuracy", ylim=(0, 1), title=title)
+    ax.legend()
+    return ax
+
+
+def plot_causes(
+    shares: pd.DataFrame, best_error: ArrayLike, *, title: str, ax: Axes | None = None
+) -> Axes:
+    """Each class's error rate, split by cause, beside that of the best possible prediction.
+
+    Parameters
+    ----------
+    shares : DataFrame
+        A row for each class, shallowest first, with the shares of its rows `taken` and `refused`.
+    best_error : array-like
+        The best possible prediction's error rate on each class, in the same order.
+
+    Examples
+    --------
+    >>> shares = pd.DataFrame({"taken": [0, 0.1], "refused": [0.2, 0.5]})
+    >>> plot_causes(shares, [0.2, 0.3], title="Refused").get_ylabel()
+    'error rate'
+    """
+    ax = _axes(ax, (8.6, 3.9))
+    places = np.arange(1, len(shares) + 1)
+    _draw_causes(ax, np.arange(len(shares) + 1) + 0.5, shares, best_error)
+    ax.figure.legend(handles=_cause_keys(), loc="outside lower center", ncols=3)
+    ax.set_xticks(places[(places == 1) | (places % 5 == 0)])
+    ax.set(xlabel="depth: the class's place in the peeling order", ylabel="error rate")
+    ax.set(xlim=(0.5, len(shares) + 0.5), ylim=(0, 1.02), title=title)
+    return ax
+
+
+def _draw_causes(ax: Axes, edges: np.ndarray, shares: pd.DataFrame, best_error: ArrayLike) -> None:
+    ax.stairs(shares["taken"] + shares["refused"], edges, fill=True, color=_REFUSED)
+    ax.stairs(shares["taken"], edges, fill=True, color=_TAKEN)
+    ax.plot((edges[1:] + edges[:-1]) / 2, best_error, "o-", color=TRUTH, linewidth=1.5, ms=4)
+
+
+def _cause_keys() -> list[Patch | Line2D]:
+    return [
+        Patch(color=_TAKEN, label="taken by an earlier node"),
+        Patch(color=_REFUSED, label="refused by its own node"),
+        Line2D([], [], color=TRUTH, marker="o", ms=4, label="best possible prediction"),
+    ]
+
+
+def plot_margins(
+    position: ArrayLike, margins: Mapping[str, ArrayLike], *, title: str, ax: Axes | None = None
+) -> Axes:
+    """The margins that one or two nodes give to rows, against each row's true class.
+
+    Parameters
+    ----------
+    position : array-like
+        Each row's class, as a number.
+    margins : dict
+        Each node's margins, by the name to show.
+
+    Examples
+    --------
+    >>> ax = plot_margins([0, 1], {"node 1": [1, -2], "node 2": [-1, -1]}, title="One is flat")
+    >>> len(ax.collections)
+    2
+    """
+    ax = _axes(ax)
+    for (name, values), color in zip(margins.items(), [GREY, WRONG], strict=False):
+        ax.scatter(position, values, s=16, color=color, linewidths=0, label=literal(name))
+    ax.axhline(0, color=TRUTH, linewidth=1.2)
+    ax.set(xlabel="the row's true class", ylabel="margin (above 0 claims)", title=title)
+    ax.legend(markerscale=2)
+    return ax
+
+
+def plot_remedies(accuracies: pd.DataFrame, *, title: str, ax: Axes | None = None) -> Axes:
+    """A line for each model, with a dot for its accuracy on each data set.
+
+    Parameters
+    ----------
+    accuracies : DataFrame
+        A row for each data set and a column for each model.
+
+    Examples
+    --------
+    >>> ax = plot_remedies(pd.DataFrame({"skewed": [0.1, 0.2]}), title="Two data sets")
+    >>> ax.get_yticklabels()[0].get_text()
+    'skewed'
+    """
+    ax = _axes(ax, (8.6, 4.0))
+    for place, (name, column) in enumerate(accuracies.items()):
+        color = _COLORS.get(name, GREY)
+        ax.scatter(column, [place] * len(column), s=90, color=color, alpha=0.75, edgecolors="white")
+    ax.set_yticks(range(accuracies.shape[1]), [literal(name) for name in accuracies])
+    ax.set(ylim=(accuracies.shape[1] - 0.5, -0.5), title=title)
+    ax.set_xlabel("accuracy (one dot for each data set)")
+    ax.grid(axis="y", color=PALE)
+    ax.set_axisbelow(True)
+    return ax

@@ -138,6 +138,7 @@ class EnsembleExplorer(Explorer):
         self._shares.set_title(f"Row {polls.rows[row]}")
 
         names = polls.classes
+        truth, vote = names[polls.truth[row]], names[plain[row]]
         nearby = Counter(names[polls.truth[neighbors]]).most_common()
         listed = ", ".join(f"{count} × {label}" for label, count in nearby[:3])
         fate = f"step 4 says {names[final[row]]}" if weighted[row] else "that settles it"
@@ -145,7 +146,7 @@ class EnsembleExplorer(Explorer):
             f"{self._scores(plain, final)}\n"
             f"{weighted.mean():.0%} of rows reached step 4, and {np.sum(plain != final)} changed "
             f"label. {self._about_the_data()}\n"
-            f"Row {polls.rows[row]} is {names[polls.truth[row]]}. The vote says {names[plain[row]]}; "
+            f"Row {polls.rows[row]} is {truth}. The vote says {vote}; "
             f"{fate}. Neighbours: {listed}{'…' if len(nearby) > 3 else '.'}"
         )
 

@@ -1,0 +1,37 @@
+"""Lesson 00's check that this Python can run the course."""
+
+from collections.abc import Iterator
+from importlib import metadata
+
+from packaging.requirements import Requirement
+
+from btsvm import BinaryTreeSVC, datasets
+
+
+def check_setup() -> None:
+    """Say that all is ready, or else what is wrong and how to mend it.
+
+    Examples
+    --------
+    >>> check_setup()
+    ✓ The packages are installed, the data loads, and a model fits. You are ready.
+    """
+    if lacking := list(_lacking()):
+        wanted = " ".join(f'"{requirement}"' for requirement in lacking)
+        print(f"✗ Packages are missing or too old. Run this in a cell:  %pip install {wanted}")
+        print("Then close Jupyter and start it again.")
+        return
+    try:
+        BinaryTreeSVC().fit(*datasets.load_glass())
+    except (OSError, ValueError) as error:
+        print(f"✗ The course's data is damaged ({error}). Install the course again.")
+    else:
+        print("✓ The packages are installed, the data loads, and a model fits. You are ready.")
+
+
+def _lacking() -> Iterator[str]:
+    for requirement in map(Requirement, metadata.requires("btsvm") or []):
+        if requirement.marker is None:
+            found = next(iter(metadata.distributions(name=requirement.name)), None)
+            if found is None or not requirement.specifier.contains(found.version, prereleases=True):
+                yield str(requirement)

@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+
+from btsvm.exercises import check
+
+TABLES = np.array([[0.9, 0.5]]), np.array([[0.6, 0.7]])
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answers", "advice"),
+    [
+        ("5.1", [90, 10, 9], "each pair twice"),
+        ("5.1", [45, 10, 10], "last class"),
+        ("5.2", ["d", "a"], "kept the first ranking"),
+        ("5.3", [lambda margins, order: order[np.argmax(margins)]], "asked first"),
+        ("5.4", [0.97**19], "its own node"),
+        ("5.5", [lambda y, order, depth: np.isin(y, order)], "peeled before"),
+        ("5.5", [lambda y, order, depth: np.isin(y, order[depth + 1 :])], "lacks rows"),
+        ("6.1", [0.4], "plain vote"),
+        ("6.2", [lambda counts, c: max(counts) / sum(counts) < c], "exactly C"),
+        ("6.2", [lambda counts, c: max(counts) / sum(counts) <= c], "tie for the lead"),
+        ("6.3", [0.368**3], "none of them"),
+        ("6.4", [0.7, *TABLES], "looking at the test rows"),
+        ("6.4", [0.9, *TABLES], "cannot also score"),
+    ],
+)
+def test_a_typical_slip_gets_its_advice(exercise, answers, advice, capsys):
+    check(exercise, *answers)
+    said = capsys.readouterr().out
+    assert "✗" in said and advice in said

@@ -1,0 +1,14 @@
+from btsvm import readiness
+
+
+def test_a_missing_or_old_package_is_named_with_the_cure(monkeypatch, capsys):
+    needs = ["numpy>=99", "no-such-package", "pandas>=1", "absent; extra == 'test'"]
+    monkeypatch.setattr(readiness.metadata, "requires", lambda name: needs)
+    readiness.check_setup()
+    assert '%pip install "numpy>=99" "no-such-package"\n' in capsys.readouterr().out
+
+
+def test_lost_data_is_reported(monkeypatch, capsys, tmp_path):
+    monkeypatch.setattr(readiness.datasets, "load_glass", (tmp_path / "glass.csv").read_text)
+    readiness.check_setup()
+    assert capsys.readouterr().out.startswith("✗ The course's data is damaged")

@@ -1,18 +1,43 @@
 """Figures for a contest between models."""
 
+from collections.abc import Mapping, Sequence
+
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from numpy.typing import ArrayLike, NDArray
 
-from btsvm.plots.style import GREY, MODEL_COLORS, PALE, _axes, literal
+from btsvm.plots.style import (
+    BLUE,
+    GREY,
+    INK,
+    MODEL_COLORS,
+    PALE,
+    SKY,
+    TRUTH,
+    _axes,
+    class_colors,
+    literal,
+)
+
+_MARKERS = "osD^vPX*"
 
 
-def plot_scores(summary: pd.DataFrame, *, title: str = "", ax: Axes | None = None) -> Axes:
+def plot_scores(
+    summary: pd.DataFrame,
+    *,
+    title: str = "",
+    paper: Mapping[str, float] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
     """Each model's accuracy as a dot, with its interval as a bar.
 
     Parameters
     ----------
     summary : DataFrame
         A row for each model, with `accuracy`, `low` and `high`, as `Trial.summary` gives.
+    paper : dict or Series, optional
+        Published accuracies for some of the models, drawn as crosses.
 
     Examples
     --------
@@ -22,7 +47,7 @@ def plot_scores(summary: pd.DataFrame, *, title: str = "", ax: Axes | None = Non
     """
     ax = _axes(ax, (8.6, min(4.2, 1.4 + 0.4 * len(summary))))
     places = range(len(summary))
-    colors = [MODEL_COLORS.get(name, GREY) for name in summary.index]
+    colors = [_color(name) for name in summary.index]
     ax.hlines(places, summary["low"], summary["high"], colors=colors, linewidth=4, alpha=0.55)
     ax.scatter(summary["accuracy"], places, color=colors, s=90, zorder=3)
     for place, accuracy in enumerate(summary["accuracy"]):
@@ -34,9 +59,140 @@ def plot_scores(summary: pd.DataFrame, *, title: str = "", ax: Axes | None = Non
             ha="center",
             fontsize=10,
         )
-    ax.set_yticks(places, [literal(name) for name in summary.index])
-    ax.set(ylim=(len(summary) - 0.5, -0.8), xlabel="accuracy, with its interval")
-    ax.set_title(literal(title))
+    if paper is not None:
+        claimed = pd.Series(paper).reindex(summary.index)
+        ax.plot(claimed, places, "x", color=INK, ms=9, mew=2.5, zorder=4, label="the paper")
+        ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), handletextpad=0)
+    _name_models(ax, list(summary.index))
+    ax.set(xlabel="accuracy, with its interval", title=literal(title))
+    return ax
+
+
+def plot_against_ceiling(
+    scores: pd.DataFrame, *, title: str, legend: bool = True, ax: Axes | None = None
+) -> Axes:
+    """A dot for each model (column) on each data set (row), under a bar for the column `ceiling`.
+
+    Examples
+    --------
+    >>> scores = pd.DataFrame({"svm": [0.8], "ceiling": [0.9]}, index=["4 classes"])
+    >>> len(plot_against_ceiling(scores, title="Accuracy").get_legend().get_texts())
+    2
+    """
+    ax = _axes(ax)
+    places, models = np.arange(len(scores)), scores.drop(columns="ceiling")
+    ax.hlines(scores["ceiling"], places - 0.4, places + 0.4, TRUTH, linewidth=2, label="ceiling")
+    shifts = np.linspace(-0.4, 0.4, models.shape[1] + 2)[1:-1]
+    for number, (name, values) in enumerate(models.items()):
+        marker = _MARKERS[number % len(_MARKERS)]
+        ax.plot(places + shifts[number], values, marker, color=_color(name), label=literal(name))
+    ax.set_xticks(places, [literal(name) for name in scores.index])
+    ax.set(xlabel=scores.index.name, title=title)
+    ax.grid(axis="y", color=PALE)
+    if legend:
+        ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), handletextpad=0.3, handlelength=1)
+    return ax
+
+
+def plot_map(points: ArrayLike, y: ArrayLike, *, title: str, ax: Axes | None = None) -> Axes:
+    """Rows on a two-dimensional map whose axes mean nothing, with each class's size in the legend.
+
+    Examples
+    --------
+    >>> ax = plot_map([[0, 0], [1, 1], [2, 0]], ["a", "b", "a"], title="Three rows")
+    >>> [text.get_text() for text in ax.get_legend().get_texts()]
+    ['a (2)', 'b (1)']
+    """
+    ax = _axes(ax)
+    classes, codes = np.unique(np.asarray(y), return_inverse=True)
+    for code, (label, color) in enumerate(zip(classes, class_colors(len(classes)), strict=True)):
+        across, up = np.asarray(points)[codes == code].T
+        name, marker = f"{literal(label)} ({len(up)})", _MARKERS[code % len(_MARKERS)]
+        ax.scatter(across, up, s=30, color=color, marker=marker, linewidths=0.3, label=name)
+    ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=len(classes) // 4 + 1, fontsize=10)
+    ax.set(xticks=[], yticks=[], title=title)
+    return ax
+
+
+def plot_ablation(scores: pd.DataFrame, *, title: str, ax: Axes | None = None) -> Axes:
+    """Accuracy as the parts (columns) are added one by one, with a line for each M (row).
+
+    Examples
+    --------
+    >>> scores = pd.DataFrame({"one tree": [0.5], "plain vote": [0.6]}, index=[15])
+    >>> plot_ablation(scores, title="Glass").lines[0].get_label()
+    'M = 15'
+    """
+    ax = _axes(ax)
+    parts = [str(part).replace(" ", "\n", 1) for part in scores.columns]
+    for number, (size, line) in enumerate(scores.iterrows()):
+        color, marker = (SKY, BLUE, INK)[number % 3], _MARKERS[number % len(_MARKERS)]
+        ax.plot(parts, line, marker=marker, color=color, label=f"M = {size}")
+    ax.legend(loc="lower right")
+    ax.grid(axis="y", color=PALE)
+    ax.set(ylabel="accuracy", title=title)
+    return ax
+
+
+def plot_heat(scores: pd.DataFrame, *, title: str, ax: Axes | None = None) -> Axes:
+    """Accuracy for each threshold C (row) and number of neighbours K (column).
+
+    Examples
+    --------
+    >>> scores = pd.DataFrame([[0.5, 0.625]], index=[0.8], columns=[1, 7])
+    >>> [text.get_text() for text in plot_heat(scores, title="Glass").texts]
+    ['0.500', '0.625']
+    """
+    ax = _axes(ax)
+    image = ax.imshow(scores, cmap="Blues", aspect="auto", origin="lower")
+    for (row, column), score in np.ndenumerate(scores.to_numpy(dtype=float)):
+        ink = "white" if image.norm(float(score)) > 0.6 else INK
+        ax.text(column, row, f"{score:.3f}", ha="center", va="center", color=ink)
+    ax.set_xticks(range(scores.shape[1]), scores.columns)
+    ax.set_yticks(range(len(scores)), scores.index)
+    ax.set(xlabel="neighbours K", ylabel="threshold C", title=title)
+    return ax
+
+
+def plot_timeline(
+    spans: Mapping[str, Sequence[tuple[float, float]]], *, title: str, ax: Axes | None = None
+) -> Axes:
+    """When each piece of work ran, from its (start, end). Pieces that overlap are stacked.
+
+    Examples
+    --------
+    >>> ax = plot_timeline({"ensemble": [(5, 7), (6, 8), (7, 9)]}, title="Two at once")
+    >>> [round(float(bar.get_y()), 1) for bar in ax.patches]
+    [-0.3, 0.0, -0.3]
+    """
+    ax = _axes(ax, (8.6, 3))
+    for place, (name, pieces) in enumerate(spans.items()):
+        starts, ends = np.transpose(sorted(pieces)) - min(pieces)[0]
+        lanes = _lanes(starts, ends)
+        heights = place + 0.3 * (lanes - lanes.max() / 2)
+        ax.barh(heights, ends - starts, 0.3, starts, color=_color(name), edgecolor="white")
+    _name_models(ax, list(spans))
+    ax.set(xlabel="seconds", title=title)
+    return ax
+
+
+def _lanes(starts: NDArray[np.float64], ends: NDArray[np.float64]) -> NDArray[np.int_]:
+    """For each piece in turn, the first lane that is free when it starts."""
+    busy_until = np.full(len(starts), -np.inf)
+    lanes = np.zeros(len(starts), dtype=int)
+    for piece, (start, end) in enumerate(zip(starts, ends, strict=True)):
+        lanes[piece] = np.argmax(busy_until <= start)
+        busy_until[lanes[piece]] = end
+    return lanes
+
+
+def _color(name: object) -> str:
+    # A variant such as "ensemble, linear" keeps its model's colour.
+    return MODEL_COLORS.get(str(name).partition(",")[0], GREY)
+
+
+def _name_models(ax: Axes, names: Sequence[object]) -> None:
+    ax.set_yticks(range(len(names)), [literal(name) for name in names])
+    ax.set_ylim(len(names) - 0.5, -0.8)
     ax.grid(axis="x", color=PALE)
     ax.set_axisbelow(True)
-    return ax

@@ -1,0 +1,67 @@
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+
+from btsvm.datasets import load_ecoli, load_glass
+from btsvm.plots.study import plot_against_ceiling, plot_heat, plot_scores, plot_timeline
+from btsvm.plots.style import MODEL_COLORS
+from btsvm.study import run_folds
+from btsvm.widgets.study import FoldExplorer
+from tests.support import at_every_end
+
+
+@pytest.fixture
+def ax():
+    return Figure().subplots()
+
+
+def test_scores_show_their_intervals_and_the_papers_figures(ax):
+    table = pd.DataFrame(
+        {"accuracy": [0.8, 0.6], "low": [0.7, 0.5], "high": [0.9, 0.65]},
+        index=["ensemble, linear", r"$\broken{$"],
+    )
+    plot_scores(table, paper={"ensemble, linear": 0.74}, ax=ax).figure.draw_without_rendering()
+    bars = ax.collections[0]
+    assert [list(bar[:, 0]) for bar in bars.get_segments()] == [[0.7, 0.9], [0.5, 0.65]]
+    assert to_hex(bars.get_colors()[0]) == MODEL_COLORS["ensemble"].lower()
+    np.testing.assert_array_equal(ax.lines[0].get_xdata(), [0.74, np.nan])
+
+
+def test_the_ceiling_is_a_bar_and_not_a_model(ax):
+    plot_against_ceiling(pd.DataFrame({"ceiling": [0.9, 0.7], "svm": [0.8, 0.5]}), title="", ax=ax)
+    assert [list(line.get_ydata()) for line in ax.lines] == [[0.8, 0.5]]
+    assert [bar[0, 1] for bar in ax.collections[0].get_segments()] == [0.9, 0.7]
+
+
+def test_heat_puts_each_score_at_its_threshold_and_neighbours(ax):
+    plot_heat(pd.DataFrame([[0.1, 0.2, 0.3], [0.4, 0.5, 0.6]]), title="", ax=ax)
+    assert {text.get_position(): text.get_text() for text in ax.texts}[2, 0] == "0.300"
+
+
+def test_only_overlapping_work_is_stacked(ax):
+    plot_timeline({"queue": [(3, 4), (4, 6)], "pair": [(9, 11), (10, 12)]}, title="", ax=ax)
+    assert [bar.get_x() for bar in ax.patches] == [0, 1, 0, 1]
+    first, second, third, fourth = (bar.get_y() for bar in ax.patches)
+    assert first == second < third < fourth
+
+
+def test_the_explorer_reports_the_folds_best_score():
+    models = {"near": KNeighborsClassifier(1), "Bayes": GaussianNB()}
+    data = {"Glass": load_glass(), "Ecoli": load_ecoli()}
+    trials = {name: run_folds(models, *table, n_repeats=1) for name, table in data.items()}
+    explorer = FoldExplorer(trials)
+    for _ in at_every_end(explorer):
+        X, y = data[explorer["data"]]
+        train, test = trials[explorer["data"]].folds[explorer["fold"] - 1]
+        scores = {
+            name: model.fit(X.iloc[train], y.iloc[train]).score(X.iloc[test], y.iloc[test])
+            for name, model in models.items()
+        }
+        best = max(scores, key=scores.get)
+        assert f"with {scores[best]:.3f}: {best}" in explorer.report
+    with pytest.raises(ValueError, match="as many folds"):
+        FoldExplorer({})

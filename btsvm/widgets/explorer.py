@@ -61,7 +61,7 @@ class Explorer:
         self._canvas = FigureCanvasAgg(self._figure)
         self._scene: Any = None
         self._scene_key: list[Any] | None = None
-        self._image = ipywidgets.Image(tooltip=alt, layout={"width": "100%", "margin": "0"})
+        self._image = ipywidgets.Image(layout={"width": "100%", "margin": "0"})
         self._readout = ipywidgets.HTML(layout={"min_height": "46px"})
         columns = min(3, len(controls)) if len(controls) != 4 else 2
         panel = ipywidgets.GridBox(

@@ -100,14 +100,15 @@ def verdict(trial: Trial, model: str = "ensemble") -> str:
     counts = pd.Series(trial.y).value_counts().sort_index()
     guess = counts.max() / counts.sum()
     interval = f"95% interval {own['low']:.1%} to {own['high']:.1%}"
+    standing = "clearly above" if own["low"] > guess else "not clearly above"
     if trial.fold_accuracy[model].nunique() == 1:
         interval = "the same in every fold, so these folds give no interval"
-    standing = "clearly above" if own["low"] > guess else "not clearly above"
+        standing = "above" if own["accuracy"] > guess + 1e-9 else "not above"
     sentences = [
         f"The trial used {len(trial.y):,} rows in {len(counts)} classes and "
         f"{trial.n_repeats}×{trial.n_splits} stratified folds.",
-        f"The {model} model got {own['accuracy']:.1%} right ({interval}), with a pooled macro F1 "
-        f"of {own['macro_f1']:.2f}.",
+        f"The {model} model averaged {own['accuracy']:.1%} right ({interval}), with a pooled "
+        f"macro F1 of {own['macro_f1']:.2f}.",
         f"That is {standing} the {guess:.1%} of always guessing the commonest class.",
         *_on_rivals(tests),
         *_on_rare_classes(counts, trial.n_splits),

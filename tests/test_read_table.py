@@ -113,6 +113,8 @@ def test_ways_of_saving_that_need_no_remark(read, content):
 
 REMARKED = {
     "Garden birds": "Garden birds, spring count\n\n" + PLAIN,
+    "Rows 9 checked": "Rows,9,checked,\n" + PLAIN,
+    "Birds spring wood 2024": "Birds, spring, wood, 2024\n" + PLAIN,
     "Exported 2024": "Exported,2024,,\n" + PLAIN,
     "one two three four": "one two three four\n" + PLAIN.replace(",", ", "),
     "mm count": HEADER + "\nmm,count,,\n" + BODY,

@@ -52,7 +52,9 @@ def features(
     for name, said in remarks.items():
         for remark in said:
             alike[remark].append(name)
-    notes += [f"{named('Column', names)}: {remark}." for remark, names in alike.items()]
+    for remark, names in alike.items():
+        subject = "Column" if len(names) == 1 else "Each of the columns"
+        notes.append(f"{subject} {listed(names, 20)}: {remark}.")
     return pd.DataFrame(columns)
 
 

@@ -75,14 +75,17 @@ def _take_header(body: Rows, header: bool | None, notes: list[str]) -> int | Non
     if header is False:
         return None
     top = list(islice(body.items(), 1000))
-    wordy = []
-    for place, (number, cells) in enumerate(top[: min(10, len(top) - 1)]):
+    wordy: list[int] = []
+    for place, (_, cells) in enumerate(top[: min(10, len(top) - 1)]):
         signs = _signs(cells, [row for _, row in top[place + 1 :]])
-        if not signs["word"] or signs["number"] or signs["familiar"]:
+        if not signs["word"] or signs["familiar"]:
             break
-        wordy.append(number)
+        if not signs["number"]:
+            wordy = [number for number, _ in top[: place + 1]]
     if wordy:
-        names = max(wordy, key=lambda number: len(set(body[number]) - {""}))
+        names = max(
+            wordy, key=lambda number: len({c for c in body[number] if c and not is_number(c)})
+        )
         for number in wordy:
             del body[number]
         return names

@@ -22,6 +22,12 @@ _HINT = """<style>
 .btsvm-picker .widget-html-content { font-size: 15px; line-height: 1.35; }
 </style><p class="btsvm-picker-hint"><em>Run the notebook to choose your own file.</em></p>"""
 
+# Jupyter drops a larger message before the kernel sees it, so this can only be said in advance.
+_UPLOAD_LIMIT = (
+    "<small>An upload over 10 MB never arrives. Drag such a file into JupyterLab's file list, "
+    "and type its name.</small>"
+)
+
 
 @dataclass
 class _Choice:
@@ -77,9 +83,7 @@ class TablePicker:
                 continuous_update=False,
                 **_labelled("file"),
             ),
-            "upload": ipywidgets.FileUpload(
-                description="or upload, under 10 MB", layout={"width": "auto"}
-            ),
+            "upload": ipywidgets.FileUpload(description="or upload", layout={"width": "auto"}),
             "target": ipywidgets.Dropdown(**_labelled("label column")),
         }
         self._view = ipywidgets.HTML()
@@ -87,7 +91,9 @@ class TablePicker:
             list(self.controls.values()),
             layout={"grid_template_columns": "repeat(3, minmax(0, 1fr))", "grid_gap": "0 14px"},
         )
-        self._box = ipywidgets.VBox([panel, self._view], layout={"max_width": "900px"})
+        self._box = ipywidgets.VBox(
+            [panel, ipywidgets.HTML(_UPLOAD_LIMIT), self._view], layout={"max_width": "900px"}
+        )
         self._box.add_class("btsvm-picker")
         self._read()
         handlers = [self._on_path, self._on_upload, self._on_target]
@@ -146,9 +152,10 @@ class TablePicker:
             self._refuse(error)
             return
         counts = y.value_counts().sort_index().sort_values(ascending=False, kind="stable")
-        classes = ", ".join(f"{label} {count:,}" for label, count in counts.head(12).items())
+        classes = ", ".join(f"{label}: {count:,}" for label, count in counts.head(12).items())
         self._say(
-            f"{self._choice.source}: {len(X):,} rows, {X.shape[1]:,} features, "
+            f"{self._choice.source}: {len(X):,} rows, {X.shape[1]:,} "
+            f"feature{'s' * (X.shape[1] > 1)}, "
             f"and {len(counts)} classes of {y.name} ({classes}{', …' * (len(counts) > 12)}).",
             notes,
             _describe(X),

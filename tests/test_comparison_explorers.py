@@ -33,7 +33,7 @@ def test_the_gap_crosses_zero_at_40_rows_however_many_b_has():
     explorer = GapExplorer()
     explorer.set(total_a=60)
     assert "which is significant" in explorer.report
-    explorer.set(total_a=40, total_b=20_000)
+    explorer.set(total_a=40, total_b=9000)
     assert "not significant" in explorer.report
 
 

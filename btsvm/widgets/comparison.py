@@ -17,7 +17,7 @@ from btsvm.widgets.explorer import Explorer, _menu, _slider, _steps
 from btsvm.widgets.intervals import _level_slider
 
 # Multiples of 20, so that 85% and 75% are always whole numbers of rows.
-_TOTALS = [(f"{n:,}", n) for n in (20, 40, 60, 80, 100, 140, 200, 400, 1000, 2000, 5000, 20_000)]
+_TOTALS = [(f"{n:,}", n) for n in (20, 40, 60, 80, 100, 140, 200, 400, 1000, 2000, 5000, 9000)]
 _EQUAL, _UNEQUAL = "equally good", "A is better"
 _TESTS = ["Paired t", "Corrected t"]
 _STUDIES_DRAWN = 40

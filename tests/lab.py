@@ -79,6 +79,19 @@ class Lab:
         live = "document.querySelectorAll('.btsvm-explorer img[src]').length"
         self.page.wait_for_function(f"{live} === document.querySelectorAll('.btsvm-hint').length")
 
+    def slides(self):
+        """In a running deck, show each slide in turn, and yield the position of its first cell."""
+        kinds = self.page.evaluate(_SLIDE_TYPES)
+        for cell in [cell for cell, kind in enumerate(kinds) if kind in ("slide", "subslide")]:
+            self.page.evaluate(f"{PANEL}.content.activeCellIndex = {cell}")
+            self.page.wait_for_function(f"{PANEL}.content.activeCell.node.offsetHeight > 0")
+            self.page.wait_for_timeout(150)
+            yield cell
+
+    def cut_off(self):
+        """The start of each thing on this slide that is not wholly on the screen."""
+        return self.page.evaluate(_CUT_OFF)
+
     def explorers(self):
         return self.page.locator(".btsvm-explorer").all()
 
@@ -91,6 +104,19 @@ class Lab:
         handle.press("ArrowLeft" if at_top else "ArrowRight")
         return self.page.wait_for_function("window.elapsed", timeout=60_000).json_value()
 
+
+_SLIDE_TYPES = f"{PANEL}.content.widgets.map(c => c.model.getMetadata('slideshow')?.slide_type)"
+
+_CUT_OFF = """() => {
+    const frame = document.querySelector('.jp-WindowedPanel-outer').getBoundingClientRect();
+    const [top, bottom] = [Math.max(frame.top, 0) - 1, Math.min(frame.bottom, innerHeight) + 1];
+    const parts = '.jp-Cell, .jp-OutputArea-output, .jp-RenderedMarkdown, .cm-scroller';
+    return [...document.querySelectorAll(parts)].filter(part => {
+        const box = part.getBoundingClientRect();
+        const scrolls = !part.matches('.jp-Cell') && part.scrollWidth > part.clientWidth + 2;
+        return box.height > 0 && (box.top < top || box.bottom > bottom || scrolls);
+    }).map(part => part.innerText.slice(0, 60));
+}"""
 
 _STOPWATCH = """widget => {
     window.elapsed = 0;

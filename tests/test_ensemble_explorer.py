@@ -37,7 +37,7 @@ def test_every_control_at_its_ends(explorer):
     assert "100% of rows reached step 4" in reports["threshold", 1]
     assert "\n0% of rows reached step 4, and 0 changed" in reports["n_estimators", 1]
     assert " 0 changed label" in reports["weighting", "uniform"]
-    assert "Neighbours: 1 × " in reports["n_neighbors", 1]
+    assert reports["n_neighbors", 1].endswith("Neighbours: float window (1).")
     assert f"Row 213 is {Y[213]}." in reports["row", 213]
     assert "M = 60." in reports["max_samples", "medium"]
     assert "M = all rows." in reports["max_samples", "all rows"]

@@ -89,7 +89,10 @@ class EnsembleExplorer(Explorer):
             self.set(row=int(changed[following]))
 
     def _draw_scene(self, figure: Figure) -> None:
-        name = self["data"]
+        self._open_table(self["data"])
+        self._add_axes(figure)
+
+    def _open_table(self, name: str) -> None:
         if name not in self._tables:
             self._tables[name] = CrossPolls(*_BUILT_IN[name]())
         polls = self._polls = self._tables[name]
@@ -98,8 +101,10 @@ class EnsembleExplorer(Explorer):
         self.controls["row"].max = len(polls.truth) - 1
         self.set(row=0)
         self._pick_next_changed()
-
         self._use_fonts(fonts_for(polls.classes))
+
+    def _add_axes(self, figure: Figure) -> None:
+        polls = self._polls
         self._map, self._shares = figure.subplots(1, 2, width_ratios=[2.9, 1])
         (left, bottom), (right, top) = make_grid(polls.places, 2)[[0, -1]]
         self._map.set(xlim=(left, right), ylim=(bottom, top), xticks=[], yticks=[])
@@ -140,7 +145,7 @@ class EnsembleExplorer(Explorer):
         names = polls.classes
         truth, vote = names[polls.truth[row]], names[plain[row]]
         nearby = Counter(names[polls.truth[neighbors]]).most_common()
-        listed = ", ".join(f"{count} × {label}" for label, count in nearby[:3])
+        listed = ", ".join(f"{label} ({count})" for label, count in nearby[:3])
         fate = f"step 4 says {names[final[row]]}" if weighted[row] else "that settles it"
         return (
             f"{self._scores(plain, final)}\n"

@@ -129,7 +129,9 @@ class Explorer:
         png = io.BytesIO()
         pixels.convert("RGB").save(png, "png", compress_level=1)
         self._image.value = png.getvalue()
-        self._readout.value = html.escape(self.report).replace("\n", "<br>")
+        # An Image widget takes no alt text, so the read-out carries it for screen readers.
+        alt = f'<span role="img" aria-label="{html.escape(self._alt)}"></span>'
+        self._readout.value = alt + html.escape(self.report).replace("\n", "<br>")
 
     def _keep_scene(self) -> None:
         self._figure.clear()

@@ -1,0 +1,75 @@
+"""Every lesson in a real JupyterLab, at the size of a classroom projector."""
+
+import os
+import shutil
+from pathlib import Path
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from tests.lab import CHROMIUM, jupyterlab
+
+NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+LESSONS = sorted(path.name for path in NOTEBOOKS.glob("*.ipynb"))
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    if CHROMIUM is None:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("The browser tests need Chromium on PATH.")
+    scratch = tmp_path_factory.mktemp("lab")
+    # JupyterLab saves as it goes, so it gets a copy.
+    with jupyterlab(shutil.copytree(NOTEBOOKS, scratch / "course"), scratch) as lab:
+        yield lab
+
+
+def stored_explorers(name):
+    cells = nbformat.read(NOTEBOOKS / name, 4).cells
+    return sum("btsvm-hint" in str(cell.get("outputs")) for cell in cells)
+
+
+def test_lesson_06_has_a_still_picture_until_it_runs_and_then_follows_c_k_and_l(lab):
+    lab.open("06_dynamic_ensemble.ipynb")
+    cell = lab.page.locator(".jp-CodeCell", has_text="EnsembleExplorer()")
+    cell.scroll_into_view_if_needed()
+    expect(cell.locator(".jp-RenderedImage img")).to_be_visible()
+    assert "A still picture" in cell.inner_text() and "not found" not in cell.inner_text()
+
+    lab.run_all()
+    (explorer,) = lab.explorers()
+    explorer.scroll_into_view_if_needed()
+    expect(cell.locator(".jp-RenderedImage img")).to_be_hidden()
+    picture = explorer.locator("img")
+    for label in ["threshold C", "neighbours K", "trees L"]:
+        before = picture.screenshot()
+        lab.nudge(explorer, explorer.locator(".widget-slider", has_text=label))
+        assert picture.screenshot() != before
+    explorer.get_by_label("rows per tree M").select_option("all rows")
+    expect(explorer).to_contain_text("M = all rows", timeout=120_000)
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson_runs_its_sliders_work_and_its_slides_fit(lab, name):
+    lab.open(name)
+    lab.run_all()
+    assert not lab.page.locator("[data-mime-type$='.stderr'], [data-mime-type$='.error']").count()
+    assert len(lab.explorers()) == stored_explorers(name)
+    window = lab.page.locator(".jp-WindowedPanel-outer").bounding_box()
+    for explorer in lab.explorers():
+        explorer.scroll_into_view_if_needed()
+        for slider in explorer.locator(".widget-slider").all():
+            assert lab.nudge(explorer, slider)
+        assert explorer.bounding_box()["height"] <= window["height"]
+
+    lab.command("deck:start")
+    cut_off, live = {}, 0
+    for cell in lab.slides():
+        if parts := lab.cut_off():
+            cut_off[cell] = parts
+        for explorer in filter(lambda explorer: explorer.is_visible(), lab.explorers()):
+            live += bool(lab.nudge(explorer, explorer.locator(".widget-slider").first))
+    lab.command("deck:stop")
+    assert cut_off == {}
+    assert live == stored_explorers(name)

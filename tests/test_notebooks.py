@@ -1,0 +1,93 @@
+"""What nbval does not see: the pages' size, pictures, links and exercises."""
+
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from btsvm.exercises import check
+from tools.derive_exercises import student_copy
+
+ROOT = Path(__file__).parents[1]
+LESSONS = sorted(ROOT.glob("notebooks/*.ipynb"))
+SOLUTIONS = sorted(ROOT.glob("notebooks/solutions/*.ipynb"))
+
+
+def each(paths):
+    return pytest.mark.parametrize(
+        "path", paths, ids=lambda path: f"{path.parent.name}/{path.stem}"
+    )
+
+
+def cells(path):
+    return nbformat.read(path, 4).cells
+
+
+def checks(path):
+    return [cell for cell in cells(path) if cell.source.startswith("check(")]
+
+
+def test_the_course_is_whole():
+    assert [path.name[:2] for path in LESSONS] == [f"{number:02}" for number in range(10)]
+    assert [path.name for path in SOLUTIONS] == [path.name for path in LESSONS[1:9]]
+
+
+@each(LESSONS + SOLUTIONS)
+def test_a_stored_page_is_small_clean_and_described(path):
+    assert path.stat().st_size < 1_000_000
+    assert "widgets" not in nbformat.read(path, 4).metadata
+    for cell in cells(path):
+        assert cell.cell_type != "code" or cell.execution_count
+        for output in cell.get("outputs", []):
+            assert output.output_type != "error" and output.get("name") != "stderr"
+            if "image/png" in output.get("data", {}):
+                assert cell.metadata["mystnb"]["image"]["alt"]
+
+
+@each([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *LESSONS, *SOLUTIONS])
+def test_links_lead_somewhere(path):
+    if path.suffix == ".md":
+        text = path.read_text(encoding="utf-8")
+    else:
+        text = "\n".join(cell.source for cell in cells(path) if cell.cell_type == "markdown")
+    targets = re.findall(r"\]\((?!https?:)([^)#\s]+\.\w+)", text)
+    assert [target for target in targets if not (path.parent / target).exists()] == []
+
+
+@each(SOLUTIONS)
+def test_the_student_copy_is_in_step(path):
+    stored = nbformat.read(ROOT / "notebooks/exercises" / path.name, 4)
+    assert stored == student_copy(nbformat.read(path, 4)), "Run `make exercises`."
+    assert not any("**Why.**" in cell.source for cell in stored.cells)
+
+
+@each(SOLUTIONS)
+def test_every_exercise_has_a_hint_and_every_solution_passes(path):
+    tasks = [cell.source for cell in cells(path) if re.match(r"#+ Exercise \d", cell.source)]
+    assert len(tasks) >= 4 and all("<summary>Hint" in task for task in tasks)
+    # nbval shows that these stored verdicts are the ones that the checks give now.
+    verdicts = [cell.outputs[0].text for cell in checks(path)]
+    assert verdicts and all(verdict.endswith("✓ right.\n") for verdict in verdicts)
+
+
+@each(SOLUTIONS)
+def test_an_untouched_copy_says_not_tried_yet(path, capsys):
+    names = {}
+    for cell in cells(ROOT / "notebooks/exercises" / path.name):
+        if cell.cell_type == "code":
+            exec(cell.source, names)
+    assert capsys.readouterr().out.count("not tried yet") == len(checks(path))
+
+
+@pytest.mark.parametrize(
+    ("answer", "verdict"),
+    [
+        (lambda margins, order: 1 / 0, "raised ZeroDivisionError"),
+        (lambda margins, order: None, "returns nothing"),
+        (7, "does not have the form"),
+    ],
+)
+def test_a_broken_answer_gets_advice_and_no_traceback(answer, verdict, capsys):
+    check("5.3", answer)
+    assert verdict in capsys.readouterr().out

@@ -27,7 +27,7 @@ _HINT = """<style>
 { display: none !important; }
 .btsvm-explorer .widget-html-content { font-size: 16px; line-height: 1.35; }
 .btsvm-explorer .widget-label, .btsvm-explorer .widget-readout { font-size: 14px; }
-.btsvm-explorer .widget-readout { min-width: 44px; }
+.btsvm-explorer .widget-readout { min-width: 58px; }
 </style><p class="btsvm-hint"><em>A still picture. Run the notebook to use the controls.</em></p>"""
 
 

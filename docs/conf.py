@@ -29,6 +29,8 @@ toc_object_entries_show_parents = "hide"
 
 html_theme = "sphinx_book_theme"
 html_title = "btsvm: is it really better?"
+# The side bar already has a search box.
+html_theme_options = {"navbar_persistent": []}
 html_static_path = ["_static"]
 html_css_files = ["course.css"]
 html_show_copyright = False

@@ -64,9 +64,14 @@ def small_course(root, index=INDEX):
     explorer = new_code_cell(
         "raise SystemExit('The site must run nothing.')",
         outputs=[new_output("display_data", {"text/plain": "", **data}) for data in bundles],
-        metadata={"mystnb": {"image": {"alt": "A black square"}}},
     )
-    write_notebook(root / "notebooks/lesson.ipynb", new_markdown_cell(LESSON), explorer)
+    explorer.outputs[0].metadata = {"image/png": {"alt": "A black square"}}
+    figure = new_code_cell(
+        "plt.show()",
+        outputs=[new_output("display_data", bundles[0])],
+        metadata={"mystnb": {"image": {"alt": "A plain figure"}}},
+    )
+    write_notebook(root / "notebooks/lesson.ipynb", new_markdown_cell(LESSON), explorer, figure)
     back = new_markdown_cell("# Exercises\n\n[Back](../lesson.ipynb)")
     write_notebook(root / "notebooks/exercises/lesson.ipynb", back)
     write_notebook(root / "notebooks/.ipynb_checkpoints/lesson-checkpoint.ipynb", back)
@@ -89,6 +94,7 @@ def article(path):
 def test_an_explorer_becomes_a_still_picture_with_its_alt_text(site):
     page = article(site / "notebooks/lesson.html")
     assert 'alt="A black square"' in page
+    assert 'alt="A plain figure"' in page
     assert "open this notebook in JupyterLab" in page
     assert "model_id" not in page
     assert "btsvm-hint" not in page
@@ -124,7 +130,7 @@ def test_the_api_page_lists_every_public_module():
     paths = [path.relative_to(ROOT).with_suffix("") for path in (ROOT / "btsvm").rglob("*.py")]
     names = {".".join(path.parts).removesuffix(".__init__") for path in paths}
     public = {name for name in names if "._" not in name}
-    # What these hold is listed under another name.
-    aliases = {"btsvm.tree", "btsvm.ensemble", "btsvm.plots", "btsvm.widgets"}
+    # What these hold is listed under another name, and `kernels` has nothing to call.
+    skipped = {"btsvm.tree", "btsvm.ensemble", "btsvm.plots", "btsvm.widgets", "btsvm.kernels"}
     listed = re.findall(r"automodule:: (\S+)", (ROOT / "docs/api.md").read_text("utf-8"))
-    assert set(listed) == public - aliases
+    assert set(listed) == public - skipped

@@ -26,6 +26,9 @@ def for_the_web(notebook: NotebookNode) -> NotebookNode:
             for output in cell.outputs:
                 if "btsvm-hint" in output.get("data", {}).get("text/html", ""):
                     output.data["text/html"] = STILL_HINT
+                # An explorer stores its alt text with the picture. myst-nb looks in the cell.
+                if alt := output.get("metadata", {}).get("image/png", {}).get("alt"):
+                    cell.metadata.setdefault("mystnb", {"image": {"alt": alt}})
     return notebook
 
 

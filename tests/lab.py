@@ -14,21 +14,17 @@ from playwright.sync_api import sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
 PROJECTOR = {"width": 1366, "height": 768}
-PANEL = "window.jupyterapp?.shell.currentWidget"
+PANEL = "jupyterapp.shell.currentWidget"
 
 
 @contextmanager
 def jupyterlab(root, scratch):
     """Serve the folder `root` with settings kept in `scratch`, and yield a `Lab`."""
     token, scratch = secrets.token_hex(16), Path(scratch)
-    settings = scratch / "config/lab/user-settings/@jupyterlab"
-    for name, values in {
-        "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-        "notebook-extension/tracker": {"windowingMode": "none"},
-    }.items():
-        path = settings / f"{name}.jupyterlab-settings"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(values))
+    settings = scratch / "config/lab/user-settings/@jupyterlab/apputils-extension"
+    settings.mkdir(parents=True)
+    offline = {"fetchNews": "false", "checkForUpdates": False}
+    (settings / "notification.jupyterlab-settings").write_text(json.dumps(offline))
     environment = os.environ | {
         "JUPYTER_TOKEN": token,
         "JUPYTER_CONFIG_DIR": str(scratch / "config"),
@@ -69,7 +65,8 @@ class Lab:
     def open(self, name):
         self.page.evaluate("window.jupyterapp?.serviceManager.sessions.shutdownAll()")
         self.page.goto(f"{self._address}lab/tree/{name}?reset&token={self._token}")
-        self.page.wait_for_function(f"{PANEL}?.sessionContext?.session?.kernel?.status === 'idle'")
+        kernel = f"window.jupyterapp && {PANEL}?.sessionContext?.session?.kernel"
+        self.page.wait_for_function(f"({kernel})?.status === 'idle'")
 
     def command(self, name):
         self.page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
@@ -93,7 +90,9 @@ class Lab:
         return self.page.evaluate(_CUT_OFF)
 
     def explorers(self):
-        return self.page.locator(".btsvm-explorer").all()
+        """Those on the page or, in a running deck, on this slide."""
+        explorers = self.page.locator(".btsvm-explorer").all()
+        return [one for one in explorers if one.evaluate("e => e.closest('.jp-Cell').offsetHeight")]
 
     def nudge(self, widget, slider):
         """Move a slider one step by key. Returns the milliseconds until a new picture shows."""
@@ -114,7 +113,8 @@ _CUT_OFF = """() => {
     return [...document.querySelectorAll(parts)].filter(part => {
         const box = part.getBoundingClientRect();
         const scrolls = !part.matches('.jp-Cell') && part.scrollWidth > part.clientWidth + 2;
-        return box.height > 0 && (box.top < top || box.bottom > bottom || scrolls);
+        const shown = box.height > 0 && part.closest('.jp-Cell').offsetHeight > 0;
+        return shown && (box.top < top || box.bottom > bottom || scrolls);
     }).map(part => part.innerText.slice(0, 60));
 }"""
 

@@ -68,8 +68,11 @@ def test_a_lesson_runs_its_sliders_work_and_its_slides_fit(lab, name):
     for cell in lab.slides():
         if parts := lab.cut_off():
             cut_off[cell] = parts
-        for explorer in filter(lambda explorer: explorer.is_visible(), lab.explorers()):
-            live += bool(lab.nudge(explorer, explorer.locator(".widget-slider").first))
+        for explorer in lab.explorers():
+            for slider in explorer.locator(".widget-slider").all()[:1]:
+                assert lab.nudge(explorer, slider)
+            # The arrow key that moved the slider must not have turned the slide.
+            live += len(lab.explorers())
     lab.command("deck:stop")
     assert cut_off == {}
     assert live == stored_explorers(name)

@@ -89,6 +89,10 @@ def _draw_neighbors(ax: Axes, places: Array, row: int, neighbors: Indices) -> No
 def _share_axes(ax: Axes, classes: Sequence) -> None:
     named = classes if len(classes) <= _MAX_NAMED_CLASSES else []
     ax.set_yticks(range(len(named)), [_short(label) for label in named], size=11)
+    # These squares are also the key to the map's colours.
+    keys = class_colors(len(classes))[: len(named)]
+    ax.scatter([-0.07] * len(named), range(len(named)), c=keys, marker="s", s=70, clip_on=False)
+    ax.tick_params(axis="y", length=0, pad=17)
     ax.set_xticks([0, 0.5, 1], ["0", "50%", "100%"], size=11)
     ax.set(xlim=(0, 1.03), ylim=(len(classes) - 0.4, -0.6))
     ax.set_xlabel("pale: votes    solid: final", size=11)

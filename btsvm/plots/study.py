@@ -144,9 +144,10 @@ def plot_heat(scores: pd.DataFrame, *, title: str, ax: Axes | None = None) -> Ax
     ['0.500', '0.625']
     """
     ax = _axes(ax)
-    image = ax.imshow(scores, cmap="Blues", aspect="auto", origin="lower")
-    for (row, column), score in np.ndenumerate(scores.to_numpy(dtype=float)):
-        ink = "white" if image.norm(float(score)) > 0.6 else INK
+    values = scores.to_numpy(dtype=float)
+    ax.imshow(values, cmap="Blues", aspect="auto", origin="lower")
+    for (row, column), score in np.ndenumerate(values):
+        ink = "white" if score > values.min() + 0.6 * np.ptp(values) else INK
         ax.text(column, row, f"{score:.3f}", ha="center", va="center", color=ink)
     ax.set_xticks(range(scores.shape[1]), scores.columns)
     ax.set_yticks(range(len(scores)), scores.index)

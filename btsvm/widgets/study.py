@@ -27,7 +27,7 @@ class FoldExplorer(Explorer):
     >>> from btsvm.study import run_folds
     >>> trial = run_folds({"Bayes": GaussianNB(), "guess": DummyClassifier()}, *make_toy())
     >>> FoldExplorer({"toy": trial}).report.splitlines()[1]
-    'Folds won or shared, of 20: Bayes 20, guess 0.'
+    'Folds won or shared, of 20: Bayes 20; guess 0.'
     """
 
     _scene_controls = ("data",)
@@ -62,7 +62,7 @@ class FoldExplorer(Explorer):
         self._ax.scatter(fold, range(len(fold)), color=[_color(name) for name in scores], s=170)
         self._ax.axvline(fold.max(), color=INK, linestyle=":", linewidth=1.2)
         self._ax.set_title(f"{literal(self['data'])}, had we tested only on fold {self['fold']}")
-        tally = ", ".join(f"{name} {count}" for name, count in leads.sum().items())
+        tally = "; ".join(f"{name} {count}" for name, count in leads.sum().items())
         return (
             f"Best on this fold, with {fold.max():.3f}: {winners}.\n"
             f"Folds won or shared, of {len(scores)}: {tally}."

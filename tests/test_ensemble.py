@@ -203,8 +203,9 @@ def test_a_bad_argument_is_named_with_its_range(name, value, allowed):
         DynamicWeightedEnsemble(**{name: value}).fit(X, Y)
 
 
+@pytest.mark.filterwarnings("error:Fitting")
 def test_a_huge_fit_speaks_up_before_it_starts():
-    # Warnings are errors here, so the fit stops at this one.
+    # As an error, the warning stops the fit.
     with pytest.raises(UserWarning, match=r"many minutes.*max_samples"):
         DynamicWeightedEnsemble().fit(*make_toy(60_000))
     with pytest.raises(ValueError, match=r"memory.*max_samples"):

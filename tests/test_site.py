@@ -13,8 +13,7 @@ from PIL import Image
 
 from btsvm.widgets.explorer import _HINT, _WIDGET_VIEW
 
-pytest.importorskip("myst_nb")
-pytest.importorskip("sphinx-mathjax-offline")
+pytest.importorskip("myst_nb", reason="The site tests need the `site` extra.")
 
 ROOT = Path(__file__).parents[1]
 INDEX = """# Home

@@ -64,7 +64,7 @@ class TreeVoters(AnyVoters):
         ends = np.cumsum([len(tree.splits_) for tree in self.members])[:-1]
         codes = [np.searchsorted(self.classes, tree._leaf_labels) for tree in self.members]
         blocks = []
-        for margins in self.machines.margins(X):
+        for margins in self.machines.margins(X, signs_only=self.members[0].routing == "hard"):
             trees = zip(self.members, codes, np.split(margins, ends, axis=1), strict=True)
             blocks.append(np.column_stack([code[tree._leaf(own)] for tree, code, own in trees]))
         return np.vstack(blocks)

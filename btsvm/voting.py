@@ -39,9 +39,10 @@ def nearest(X: Array, train: Array, n_neighbors: int, metric: str = "euclidean")
     neighbors = np.empty((len(X), n_neighbors), dtype=np.intp)
     for batch in batches(len(X), len(train)):
         distances = cdist(X[batch], train, "sqeuclidean" if metric == "euclidean" else metric)
-        # The Kth nearest of a sample is at least as far as the true Kth, and cheaper to find.
-        sample = distances[:, :: 4 if len(train) > 100 * n_neighbors else 1]
-        reach = np.partition(sample, n_neighbors - 1, axis=1)[:, n_neighbors - 1, None]
+        # Each of K or more groups has a nearest row, so the Kth of those bounds the true Kth.
+        starts = np.arange(0, len(train), max(1, len(train) // (4 * n_neighbors)))
+        bests = np.minimum.reduceat(distances, starts, axis=1)
+        reach = np.partition(bests, n_neighbors - 1, axis=1)[:, n_neighbors - 1, None]
         rows, columns = np.divmod(np.flatnonzero(distances <= reach * (1 + 1e-9)), len(train))
         # Distances that agree to ten digits are tied, on every processor.
         digits, exponents = np.frexp(distances[rows, columns])

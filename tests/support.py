@@ -17,7 +17,7 @@ def at_every_end(explorer):
         start, pictures = control.value, set()
         for value in ends(control):
             control.value = value
-            pictures.add(explorer.picture)
+            pictures.add(bytes(explorer._image.value))
             yield name, value
         assert len(pictures) > 1, f"{name} does not change the picture"
         control.value = start

@@ -89,6 +89,27 @@ def test_every_kind_of_member_votes_as_it_predicts(member):
     assert not hasattr(member, "classes_")
 
 
+@pytest.mark.parametrize("penalty", [0.01, 1, 1000])
+def test_single_precision_never_changes_a_sign(penalty):
+    machines = ensemble(BinaryTreeSVC(C=penalty)).fit(X, Y)._voters.machines
+
+    def margins(rows, **options):
+        return np.vstack(list(machines.margins(rows, **options)))
+
+    # Close in on one node's border from both sides, where rounding would show.
+    inside, outside = X[margins(X)[:, 0].argmax()], X[margins(X)[:, 0].argmin()]
+    rows, border = [], np.median(margins(X)[:, 0])
+    machines.intercepts[0] -= border
+    for _ in range(30):
+        rows.append((inside + outside) / 2)
+        is_inside = margins(rows[-1][None])[0, 0] > 0
+        inside, outside = (rows[-1], outside) if is_inside else (inside, rows[-1])
+    rows = np.vstack([rows, NEW / 2])
+    rough, exact = margins(rows, signs_only=True), margins(rows)
+    assert np.abs(rough - exact).max() > 1e-12 and np.abs(exact).min() < 1e-7
+    np.testing.assert_array_equal(rough > 0, exact > 0)
+
+
 def test_many_small_draws_take_the_sparse_product_to_the_same_votes():
     rows, y, _ = make_simulation(4, n_samples=2000, random_state=0)
     model = ensemble(n_estimators=60, max_samples=12).fit(rows.to_numpy(), y)

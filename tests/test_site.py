@@ -11,7 +11,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from PIL import Image
 
-from btsvm.widgets.explorer import _HINT, _WIDGET_VIEW
+from btsvm.widgets._display import WIDGET_VIEW
+from btsvm.widgets.explorer import _HINT
 
 pytest.importorskip("myst_nb", reason="The site tests need the `site` extra.")
 
@@ -57,7 +58,7 @@ def small_course(root, index=INDEX):
     (root / "docs/images/dot.png").write_bytes(png.getvalue())
     bundles = [
         {"image/png": base64.b64encode(png.getvalue()).decode()},
-        {_WIDGET_VIEW: {"version_major": 2, "version_minor": 0, "model_id": "gone"}},
+        {WIDGET_VIEW: {"version_major": 2, "version_minor": 0, "model_id": "gone"}},
         {"text/html": _HINT},
     ]
     explorer = new_code_cell(

@@ -8,7 +8,6 @@ from typing import Any, ClassVar
 
 import ipywidgets
 import matplotlib as mpl
-from IPython.display import display
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -16,19 +15,16 @@ from PIL import Image
 
 from btsvm.plots.style import _STYLE
 from btsvm.progress import progress
+from btsvm.widgets import _display
 
-_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-
-# A live widget hides the still picture above it and the hint below it. A dead one hides itself.
-_HINT = """<style>
-.jp-OutputArea-child:has(+ .jp-OutputArea-child .btsvm-explorer),
-.jp-OutputArea-child:has(.btsvm-explorer) + .jp-OutputArea-child,
-.jp-OutputArea-child:has(+ .jp-OutputArea-child .btsvm-hint):not(:has(.btsvm-explorer))
-{ display: none !important; }
-.btsvm-explorer .widget-html-content { font-size: 16px; line-height: 1.35; }
+_HINT = _display.hint(
+    "A still picture. Run the notebook to use the controls.",
+    widget_class="btsvm-explorer",
+    hint_class="btsvm-hint",
+    css=""".btsvm-explorer .widget-html-content { font-size: 16px; line-height: 1.35; }
 .btsvm-explorer .widget-label, .btsvm-explorer .widget-readout { font-size: 14px; }
-.btsvm-explorer .widget-readout { min-width: 58px; }
-</style><p class="btsvm-hint"><em>A still picture. Run the notebook to use the controls.</em></p>"""
+.btsvm-explorer .widget-readout { min-width: 58px; }""",
+)
 
 
 class Explorer:
@@ -61,7 +57,7 @@ class Explorer:
         self._canvas = FigureCanvasAgg(self._figure)
         self._scene: Any = None
         self._scene_key: list[Any] | None = None
-        self._image = ipywidgets.Image(layout={"width": "100%", "margin": "0"})
+        self._image = ipywidgets.Image(format="jpeg", layout={"width": "100%", "margin": "0"})
         self._readout = ipywidgets.HTML(layout={"min_height": "46px"})
         columns = min(3, len(controls)) if len(controls) != 4 else 2
         panel = ipywidgets.GridBox(
@@ -90,7 +86,13 @@ class Explorer:
     @property
     def picture(self) -> bytes:
         """The current picture, as PNG."""
-        return bytes(self._image.value)
+        return self._encoded("png", compress_level=1)
+
+    def _encoded(self, kind: str, **options: Any) -> bytes:
+        size, file = self._canvas.get_width_height(), io.BytesIO()
+        pixels = Image.frombuffer("RGBA", size, self._canvas.buffer_rgba())
+        pixels.convert("RGB").save(file, kind, **options)
+        return file.getvalue()
 
     def _draw_scene(self, figure: Figure) -> None:
         """Add axes to the empty figure, with their limits and all that does not move."""
@@ -123,12 +125,8 @@ class Explorer:
                 self._paint_frame()
         finally:
             self._is_drawing = False
-        pixels = Image.frombuffer(
-            "RGBA", self._canvas.get_width_height(), self._canvas.buffer_rgba()
-        )
-        png = io.BytesIO()
-        pixels.convert("RGB").save(png, "png", compress_level=1)
-        self._image.value = png.getvalue()
+        # A fine JPEG looks the same as a PNG, and takes a fifth of the time to write.
+        self._image.value = self._encoded("jpeg", quality=95, subsampling=0)
         # An Image widget takes no alt text, so the read-out carries it for screen readers.
         alt = f'<span role="img" aria-label="{html.escape(self._alt)}"></span>'
         self._readout.value = alt + html.escape(self.report).replace("\n", "<br>")
@@ -165,11 +163,7 @@ class Explorer:
 
     def _ipython_display_(self) -> None:
         still = {"image/png": base64.b64encode(self.picture).decode(), "text/plain": self._alt}
-        view = {"version_major": 2, "version_minor": 0, "model_id": self._box.model_id}
-        # Three outputs, as a front end shows only one item of a bundle, even a dead widget.
-        display(still, raw=True, metadata={"image/png": {"alt": self._alt}})
-        display({_WIDGET_VIEW: view, "text/plain": ""}, raw=True)
-        display({"text/html": _HINT, "text/plain": ""}, raw=True)
+        _display.show(still, self._box, _HINT, {"image/png": {"alt": self._alt}})
 
 
 def _labelled(label: str) -> dict[str, Any]:

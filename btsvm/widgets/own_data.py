@@ -7,20 +7,18 @@ from typing import Any, ClassVar
 
 import ipywidgets
 import pandas as pd
-from IPython.display import display
 
 from btsvm.datasets._reader import Table, contents, parse
 from btsvm.datasets._wording import listed
-from btsvm.widgets.explorer import _WIDGET_VIEW, _labelled
+from btsvm.widgets import _display
+from btsvm.widgets.explorer import _labelled
 
-# The live picker hides the still report above it and the hint below it. A dead one hides itself.
-_HINT = """<style>
-.jp-OutputArea-child:has(+ .jp-OutputArea-child .btsvm-picker),
-.jp-OutputArea-child:has(.btsvm-picker) + .jp-OutputArea-child,
-.jp-OutputArea-child:has(+ .jp-OutputArea-child .btsvm-picker-hint):not(:has(.btsvm-picker))
-{ display: none !important; }
-.btsvm-picker .widget-html-content { font-size: 15px; line-height: 1.35; }
-</style><p class="btsvm-picker-hint"><em>Run the notebook to choose your own file.</em></p>"""
+_HINT = _display.hint(
+    "Run the notebook to choose your own file.",
+    widget_class="btsvm-picker",
+    hint_class="btsvm-picker-hint",
+    css=".btsvm-picker .widget-html-content { font-size: 15px; line-height: 1.35; }",
+)
 
 # Jupyter drops a larger message before the kernel sees it, so this can only be said in advance.
 _UPLOAD_LIMIT = (
@@ -177,10 +175,7 @@ class TablePicker:
         )
 
     def _ipython_display_(self) -> None:
-        view = {"version_major": 2, "version_minor": 0, "model_id": self._box.model_id}
-        display({"text/html": self._view.value, "text/plain": self.report}, raw=True)
-        display({_WIDGET_VIEW: view, "text/plain": ""}, raw=True)
-        display({"text/html": _HINT, "text/plain": ""}, raw=True)
+        _display.show({"text/html": self._view.value, "text/plain": self.report}, self._box, _HINT)
 
 
 def _describe(X: pd.DataFrame) -> str:

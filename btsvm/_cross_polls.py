@@ -66,7 +66,7 @@ class CrossPolls:
         """Fit the folds for one of `sizes`, and poll their test rows and the points of `grid`."""
         if size not in self._folds:
             splits = track(self._splits, f"Fitting {N_FOLDS} × {MAX_TREES} trees, once")
-            self._folds[size] = [self._fit_fold(size, *split, grid) for split in splits]
+            self._folds[size] = [self._fit_fold(size, train, test, grid) for train, test in splits]
 
     def _fit_fold(self, size: str, train: Indices, test: Indices, grid: Array | None) -> _Fold:
         prepare = preprocessor()

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, effective_n_jobs
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, clone, is_classifier
 from sklearn.metrics import f1_score
@@ -137,7 +137,9 @@ class DynamicWeightedEnsemble(ClassifierMixin, BaseEstimator):
 
         self.classes_, self.estimators_, self.estimators_samples_ = classes, members, draws
         self._train, self._voters = rows, voters(members, draws, rows, classes)
-        self._wrong = self._voters.votes(rows) != codes[:, None]
+        parts = np.array_split(rows, min(effective_n_jobs(self.n_jobs), len(rows)))
+        votes = Parallel(len(parts), require="sharedmem")(map(delayed(self._voters.votes), parts))
+        self._wrong = np.vstack(votes) != codes[:, None]
         self._unseen = np.column_stack([np.bincount(d, minlength=len(rows)) == 0 for d in draws])
         return self
 

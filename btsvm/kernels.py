@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
@@ -93,7 +94,7 @@ class _Machines:
         return margins
 
 
-def _exp_product(left: Array, right: Array, duals: Any) -> Array:
+def _exp_product(left: NDArray, right: NDArray, duals: Any) -> Array:
     """exp(left @ right) @ duals, without ever holding the whole of the first product."""
     sums = []
     for part in batches(len(left), right.shape[1]):

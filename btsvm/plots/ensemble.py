@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from btsvm._arrays import Array, Indices, Mask
 from btsvm.plots.style import BLUE, GREY, INK, _axes, _tints, class_colors, literal
@@ -46,8 +46,8 @@ def plot_ballots(
     for place, label in enumerate(voted):
         own = np.sort(weights[np.asarray(votes) == label])[::-1] / weights.sum()
         for offset, blocks in [(-0.2, np.full(len(own), 1 / len(votes))), (0.2, own)]:
-            look = {"color": colors[label], "alpha": 0.4 if offset < 0 else 1, "edgecolor": "white"}
-            ax.barh(place + offset, blocks, 0.36, left=np.cumsum(blocks) - blocks, **look)
+            starts, shade = np.cumsum(blocks) - blocks, (colors[label], 0.4 if offset < 0 else 1)
+            ax.barh(place + offset, blocks, 0.36, starts, facecolor=shade, edgecolor="white")
             kind = "votes" if offset < 0 else "weight"
             ax.text(blocks.sum(), place + offset, f" {blocks.sum():.0%} of the {kind}", va="center")
     ax.set_yticks(range(len(voted)), map(literal, voted))
@@ -82,12 +82,11 @@ def _draw_fates(ax: Axes, places: Array, colors: Any, fates: Sequence[Mask]) -> 
 def _draw_neighbors(ax: Axes, places: Array, row: int, neighbors: Indices) -> None:
     spokes = [places[[row, neighbor]] for neighbor in neighbors]
     ax.add_collection(LineCollection(spokes, colors=INK, linewidths=1.2, zorder=3), autolim=False)
-    ring = {"marker": "o", "markersize": 20, "markerfacecolor": "none", "markeredgewidth": 2.5}
-    ax.add_artist(Line2D(*places[[row]].T, color=INK, zorder=4, **ring))
+    ax.plot(*places[row], "o", color=INK, markersize=20, fillstyle="none", mew=2.5, zorder=4)
 
 
-def _share_axes(ax: Axes, classes: Sequence) -> None:
-    named = classes if len(classes) <= _MAX_NAMED_CLASSES else []
+def _share_axes(ax: Axes, classes: NDArray) -> None:
+    named = classes if len(classes) <= _MAX_NAMED_CLASSES else classes[:0]
     ax.set_yticks(range(len(named)), [_short(label) for label in named], size=11)
     # These squares are also the key to the map's colours.
     keys = class_colors(len(classes))[: len(named)]
@@ -98,9 +97,7 @@ def _share_axes(ax: Axes, classes: Sequence) -> None:
     ax.set_xlabel("pale: votes    solid: final", size=11)
 
 
-def _draw_shares(
-    ax: Axes, classes: Sequence, before: Array, after: Array, threshold: float
-) -> None:
+def _draw_shares(ax: Axes, classes: NDArray, before: Array, after: Array, threshold: float) -> None:
     """One row's shares as pairs of bars, with the threshold as a dashed line."""
     bars = [
         [(0, place), (share, place), (share, place + reach), (0, place + reach)]
@@ -113,7 +110,7 @@ def _draw_shares(
     side = "right" if threshold > 0.5 else "left"
     ax.text(threshold, 0.02, " C ", ha=side, weight="bold", transform=ax.get_xaxis_transform())
     if len(classes) > _MAX_NAMED_CLASSES:
-        for place in {before.argmax(), after.argmax()}:
+        for place in {int(before.argmax()), int(after.argmax())}:
             ax.text(0.5, place, _short(classes[place]), size=11, va="center")
 
 

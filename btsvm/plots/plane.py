@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from btsvm._arrays import Array
 from btsvm.plots.style import GREY, INK, _axes, _tints, class_colors, literal
@@ -25,7 +25,9 @@ def plot_rows(X: ArrayLike, y: ArrayLike, *, title: str = "", ax: Axes | None = 
     points = np.asarray(X)
     classes, codes = np.unique(np.asarray(y), return_inverse=True)
     colors = np.array(class_colors(len(classes)))
-    ax.scatter(*points.T, c=colors[codes], s=22, edgecolors="white", linewidths=0.4)
+    ax.scatter(
+        points[:, 0], points[:, 1], c=colors[codes], s=22, edgecolors="white", linewidths=0.4
+    )
     for code, label in enumerate(classes):
         x1, x2 = points[codes == code].mean(axis=0)
         tag = {"boxstyle": "round,pad=0.15", "facecolor": "white", "edgecolor": colors[code]}
@@ -37,7 +39,7 @@ def plot_rows(X: ArrayLike, y: ArrayLike, *, title: str = "", ax: Axes | None = 
 def plot_regions(
     grid: Array,
     labels: ArrayLike,
-    classes: Sequence,
+    classes: Sequence | NDArray,
     *,
     undecided: ArrayLike = False,
     ax: Axes | None = None,
@@ -47,10 +49,10 @@ def plot_regions(
     colors = _tints(class_colors(len(classes)), 0.28)[np.searchsorted(classes, labels)]
     colors[np.broadcast_to(undecided, len(grid))] = _tints(GREY, 0.7)
     _paint(ax, grid, colors)
-    if 0 < np.mean(undecided) < 0.005:
+    if 0 < np.asarray(undecided).mean() < 0.005:
         # A region this small would be missed from the back of the room.
-        middle = np.median(grid[np.asarray(undecided)], axis=0)
-        ax.scatter(*middle, s=700, facecolors="none", edgecolors=INK, linewidths=2, zorder=3)
+        x1, x2 = np.median(grid[np.asarray(undecided)], axis=0)
+        ax.scatter(x1, x2, s=700, facecolors="none", edgecolors=INK, linewidths=2, zorder=3)
     return ax
 
 
@@ -80,5 +82,6 @@ def plot_svm(svm: Any, X: ArrayLike, y: ArrayLike, *, title: str, ax: Axes | Non
     ax = plot_regions(grid, svm.predict(grid), svm.classes_, ax=ax)
     surface = np.column_stack([grid, svm.decision_function(grid)]).T.reshape(3, 150, 150)
     ax.contour(*surface, [-1, 0, 1], colors=INK, linestyles=["--", "-", "--"], linewidths=[1, 2, 1])
-    ax.scatter(*svm.support_vectors_.T, s=70, facecolors="none", edgecolors=INK, linewidths=0.9)
+    x1, x2 = svm.support_vectors_.T
+    ax.scatter(x1, x2, s=70, facecolors="none", edgecolors=INK, linewidths=0.9)
     return plot_rows(X, y, title=title, ax=ax)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from btsvm.plots.style import BLUE, GREY, INK, PALE, _axes, class_colors, literal
 
@@ -15,7 +15,7 @@ _Splits = Sequence[tuple[list, list]]
 
 def plot_tree(
     splits: _Splits,
-    classes: Sequence,
+    classes: Sequence | NDArray,
     *,
     title: str,
     lit: Collection[int] | None = None,
@@ -58,7 +58,7 @@ def plot_tree(
     return ax
 
 
-def _places(splits: _Splits, classes: Sequence) -> dict[frozenset, tuple[int, float]]:
+def _places(splits: _Splits, classes: Sequence | NDArray) -> dict[frozenset, tuple[int, float]]:
     """The depth and height of each node and leaf, keyed by the classes below it."""
     children = {frozenset(left + right): (left, right) for left, right in splits}
     places: dict[frozenset, tuple[int, float]] = {}

@@ -16,7 +16,7 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.datasets import load_digits, load_iris, load_wine
 from sklearn.metrics import f1_score
-from sklearn.model_selection import train_test_split
+from sklearn.model_selection import GridSearchCV, train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 from study_report import MEASUREMENTS, write_report
@@ -131,15 +131,23 @@ def thirty_classes() -> dict[str, float]:
     return scores
 
 
-def one_vs_one(penalty: float) -> dict[str, Any]:
-    """Four kinds of ensemble, and one tuned on training rows, against one-vs-one on Letter."""
+def one_vs_one(penalty: float, gammas: tuple[float, ...] = ()) -> dict[str, Any]:
+    """Four kinds of ensemble, and one tuned on training rows, against one-vs-one on Letter.
+
+    Given `gammas`, all models use the one that suits one-vs-one best on training rows.
+    """
     X, y = load_letter()
     X, X_test, y, y_test = train_test_split(X, y, train_size=5000, stratify=y, random_state=SEED)
     prepare = preprocessor().fit(X)
     Z, Z_test = prepare.transform(X), prepare.transform(X_test)
+    kernel: dict[str, Any] = {"C": penalty}
+    if gammas:
+        kernel |= (
+            GridSearchCV(SVC(C=penalty), {"gamma": gammas}, refit=False).fit(Z, y).best_params_
+        )
     ensembles = {
         f"{structure}, {routing}": DynamicWeightedEnsemble(
-            BinaryTreeSVC(C=penalty, structure=structure, routing=routing), random_state=SEED
+            BinaryTreeSVC(**kernel, structure=structure, routing=routing), random_state=SEED
         )
         for routing in ("hard", "soft")
         for structure in ("skewed", "balanced")
@@ -156,14 +164,15 @@ def one_vs_one(penalty: float) -> dict[str, Any]:
     tuned = clone(ensembles[name]).set_params(
         threshold=threshold, n_neighbors=n_neighbors, n_estimators=50
     )
-    models = {"one tree": BinaryTreeSVC(C=penalty), **ensembles}
-    models |= {"tuned": tuned, "one-vs-one": SVC(C=penalty)}
+    models = {"one tree": BinaryTreeSVC(**kernel), **ensembles}
+    models |= {"tuned": tuned, "one-vs-one": SVC(**kernel)}
     scores = {
         label: model.fit(Z, y).score(Z_test, y_test)
         for label, model in progress(models.items(), "Testing")
     }
     choice = f"{name}, C = {threshold:g}, K = {n_neighbors}"
-    return {"penalty": penalty, "choice": choice, "accuracy": scores}
+    setting = f"{penalty}, γ = {kernel['gamma']}" if gammas else penalty
+    return {"penalty": setting, "choice": choice, "accuracy": scores}
 
 
 PARTS: dict[str, Callable[[], Any]] = {
@@ -171,6 +180,7 @@ PARTS: dict[str, Callable[[], Any]] = {
     "simulations": simulations,
     "thirty-classes": thirty_classes,
     "one-vs-one": lambda: [one_vs_one(penalty) for penalty in (1, 10)],
+    "one-vs-one-gamma": lambda: [one_vs_one(10, gammas=(0.03125, 0.0625, 0.125, 0.25))],
     "ecoli-menu": partial(menu, "ecoli"),
 }
 

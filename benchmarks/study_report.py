@@ -116,7 +116,7 @@ def thirty_classes(results: Results) -> str:
 
 
 def one_vs_one(results: Results) -> str:
-    entries = results["one-vs-one"]
+    entries = results["one-vs-one"] + results["one-vs-one-gamma"]
     rows = ([e["penalty"], *best_in_bold(pd.Series(e["accuracy"])), e["choice"]] for e in entries)
     return markdown(["Penalty", *entries[0]["accuracy"], "Tuned setting"], rows)
 
@@ -154,7 +154,7 @@ def targets(results: Results) -> str:
             thirty["balanced"],
         ),
     ]
-    for entry in results["one-vs-one"]:
+    for entry in results["one-vs-one"] + results["one-vs-one-gamma"]:
         accuracy, where = entry["accuracy"], f"Letter, RBF, penalty {entry['penalty']}"
         goals.append((where, "one-vs-one − 0.01", accuracy["one-vs-one"] - 0.01, accuracy["tuned"]))
     rows = (

@@ -16,7 +16,7 @@ from sklearn.utils.multiclass import check_classification_targets, unique_labels
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from btsvm import kernels, voting
-from btsvm._arguments import check_count, check_option, check_share
+from btsvm._arguments import check_count, check_option, check_share, plain_labels
 from btsvm._arrays import Array, Indices, batches
 from btsvm._members import AnyVoters, TreeVoters
 from btsvm.explanation import Explanation
@@ -113,6 +113,7 @@ class DynamicWeightedEnsemble(ClassifierMixin, BaseEstimator):
         template = BinaryTreeSVC() if self.estimator is None else self.estimator
         if not hasattr(template, "__sklearn_tags__") or not is_classifier(template):
             raise ValueError(f"estimator must be a scikit-learn classifier, not {template!r}.")
+        y = plain_labels(y)
         rows, labels = validate_data(self, X, y, dtype=np.float64, order="C", copy=True)
         check_classification_targets(labels)
         classes, codes = np.unique(labels, return_inverse=True)
@@ -219,7 +220,7 @@ class DynamicWeightedEnsemble(ClassifierMixin, BaseEstimator):
                 f"fitted, not {max(sizes)}."
             )
         check_consistent_length(X, y)
-        truth = column_or_1d(y)
+        truth = column_or_1d(plain_labels(y))
         labels = unique_labels(truth, self.classes_)
         truth, codes = np.searchsorted(labels, truth), np.searchsorted(labels, self.classes_)
         poll, results = self.poll(X, max(ks)), []

@@ -193,6 +193,29 @@ def test_the_callers_labels_come_back(labels):
     assert type(model.explain(rows[0]).label) is type(labels[0])
 
 
+@pytest.mark.parametrize("model", [BinaryTreeSVC(), DynamicWeightedEnsemble(random_state=0)])
+@pytest.mark.parametrize(
+    ("labels", "dtype"), [([2**60, 2**60 + 1], "Int64"), ([False, True], "boolean")]
+)
+def test_nullable_labels_do_not_become_floats(model, labels, dtype):
+    y = pd.Series(np.repeat(labels, 8), dtype=dtype)
+    predicted = model.fit(np.c_[[*range(8), *range(20, 28)]], y).predict([[3], [24]]).tolist()
+    assert repr(predicted) == repr(labels)
+
+
+@pytest.mark.parametrize("model", [BinaryTreeSVC(), DynamicWeightedEnsemble()])
+@pytest.mark.parametrize(
+    ("y", "cause"),
+    [
+        (pd.Series(["oak", "ash", None], dtype="string"), "missing labels"),
+        (pd.Series(["oak", "ash", 3]), "different types"),
+    ],
+)
+def test_a_faulty_label_column_is_named(model, y, cause):
+    with pytest.raises(ValueError, match=cause):
+        model.fit([[0], [1], [2]], y)
+
+
 def test_more_neighbours_than_rows_uses_them_all():
     assert sorted(ensemble(n_neighbors=999).fit(X, Y).explain(NEW[0]).neighbors) == list(range(150))
 

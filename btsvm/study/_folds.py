@@ -9,13 +9,15 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import clone
 from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
 
+from btsvm._arguments import plain_labels
+
 Rows = NDArray[np.intp]
 
 
 def as_table(X: Any, y: ArrayLike) -> tuple[Any, NDArray[Any]]:
     """Features and labels whose rows are paired by position."""
     X = X if isinstance(X, pd.DataFrame) else np.asarray(X)
-    labels = np.asarray(y)
+    labels = np.asarray(plain_labels(y))
     if labels.ndim != 1:
         raise ValueError(f"y must be one column of labels, not of shape {labels.shape}.")
     if len(X) != len(labels):

@@ -2,6 +2,16 @@
 
 import ipywidgets
 
+from btsvm.exercises import check
+
+
+def advice_on(capsys, exercise, *answers):
+    """What a self-check says of wrong answers. It has to turn them down."""
+    check(exercise, *answers)
+    said = capsys.readouterr().out
+    assert "✗" in said
+    return said
+
 
 def ends(control):
     """The first and last value of a slider, or every value of a menu."""

@@ -4,6 +4,7 @@ from sklearn.model_selection import KFold, ShuffleSplit, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from btsvm.exercises import check
+from tests.support import advice_on
 
 
 def shuffled_folds(n, k):
@@ -47,10 +48,7 @@ def copies_first(X, y):
     ],
 )
 def test_a_typical_slip_gets_its_advice(capsys, exercise, answers, advice):
-    check(exercise, *answers)
-    said = capsys.readouterr().out
-    assert "✗" in said
-    assert advice in said
+    assert advice in advice_on(capsys, exercise, *answers)
 
 
 @pytest.mark.parametrize(("exercise", "answer"), [("1.2", shuffled_folds), ("1.4", without_copies)])

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from btsvm.exercises import check
+from tests.support import advice_on
 
 
 def precision_and_recall(matrix):
@@ -36,10 +37,7 @@ def unguarded(matrix):
     ],
 )
 def test_a_typical_slip_gets_its_advice(capsys, exercise, answers, advice):
-    check(exercise, *answers)
-    said = capsys.readouterr().out
-    assert "✗" in said
-    assert advice in said
+    assert advice in advice_on(capsys, exercise, *answers)
 
 
 def test_the_simulation_passes_with_any_seed(capsys):

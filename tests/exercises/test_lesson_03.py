@@ -3,6 +3,7 @@ import pytest
 from statsmodels.stats.proportion import proportion_confint
 
 from btsvm.exercises import check
+from tests.support import advice_on
 
 
 def formula(acc, n, z):
@@ -32,10 +33,7 @@ def formula(acc, n, z):
     ],
 )
 def test_a_typical_slip_gets_its_advice(capsys, exercise, answers, advice):
-    check(exercise, *answers)
-    said = capsys.readouterr().out
-    assert "✗" in said
-    assert advice in said
+    assert advice in advice_on(capsys, exercise, *answers)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from btsvm.exercises import check
+from tests.support import advice_on
 
 
 def t(d, ratio, ddof=1):
@@ -36,10 +37,7 @@ def t(d, ratio, ddof=1):
     ],
 )
 def test_a_typical_slip_gets_its_advice(capsys, exercise, answers, advice):
-    check(exercise, *answers)
-    said = capsys.readouterr().out
-    assert "✗" in said
-    assert advice in said
+    assert advice in advice_on(capsys, exercise, *answers)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from btsvm.datasets import load_ecoli
 from btsvm.exercises import check
 from btsvm.intervals import wilson
 from btsvm.study import contenders, run_folds
+from tests.support import advice_on
 
 
 def averaged(average):
@@ -27,10 +28,7 @@ def averaged(average):
     ],
 )
 def test_a_typical_slip_gets_its_advice(capsys, exercise, answers, advice):
-    check(exercise, *answers)
-    said = capsys.readouterr().out
-    assert "✗" in said
-    assert advice in said
+    assert advice in advice_on(capsys, exercise, *answers)
 
 
 def test_wilson_on_pooled_repeats_is_recognised(capsys):

@@ -5,6 +5,7 @@ from sklearn.datasets import load_breast_cancer
 from statsmodels.stats.proportion import proportion_confint
 
 from btsvm.exercises import check
+from tests.support import advice_on
 
 CANCER = load_breast_cancer()
 TRUTH = CANCER.target_names[CANCER.target]
@@ -76,9 +77,7 @@ def gap(a, b):
     ],
 )
 def test_a_typical_slip_gets_its_own_advice(capsys, exercise, answers, advice):
-    feedback = said(capsys, exercise, *answers)
-    assert "✗" in feedback
-    assert advice in feedback
+    assert advice in advice_on(capsys, exercise, *answers)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from btsvm.exercises import check
+from tests.support import advice_on
 
 TABLES = np.array([[0.9, 0.5]]), np.array([[0.6, 0.7]])
 
@@ -25,6 +25,4 @@ TABLES = np.array([[0.9, 0.5]]), np.array([[0.6, 0.7]])
     ],
 )
 def test_a_typical_slip_gets_its_advice(exercise, answers, advice, capsys):
-    check(exercise, *answers)
-    said = capsys.readouterr().out
-    assert "✗" in said and advice in said
+    assert advice in advice_on(capsys, exercise, *answers)

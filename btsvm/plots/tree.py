@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike, NDArray
 
-from btsvm.plots.style import BLUE, GREY, INK, PALE, _axes, class_colors, literal
+from btsvm.plots.style import GREY, INK, PALE, RIGHT, WRONG, _axes, class_colors, literal
 
 _Splits = Sequence[tuple[list, list]]
 
@@ -78,11 +78,28 @@ def _places(splits: _Splits, classes: Sequence | NDArray) -> dict[frozenset, tup
 def plot_walk(
     labels: Sequence, margins: ArrayLike, *, truth: Any, title: str, ax: Axes | None = None
 ) -> Axes:
-    """One row's margin at each node of a skewed tree. The node of class `truth` is blue."""
-    ax = _axes(ax, (8.6, 3.0))
+    """One row's margin at each node of a skewed tree, shaded below the first that claims it.
+
+    The node of class `truth` is blue, and one that wrongly takes the row is red.
+    """
+    ax, margins = _axes(ax, (8.6, 3.0)), np.asarray(margins)
     names = [f"{number}. {literal(label)}?" for number, label in enumerate(labels, 1)]
-    bars = ax.barh(names, margins, color=[BLUE if label == truth else GREY for label in labels])
-    ax.bar_label(bars, fmt="%+.2f", padding=4)
+    stop = int(np.append(margins > 0, True).argmax())
+    colors = [
+        RIGHT if label == truth else WRONG if node == stop else GREY
+        for node, label in enumerate(labels)
+    ]
+    ax.bar_label(ax.barh(names, margins, color=colors), fmt="%+.2f", padding=4)
+    if stop + 1 < len(names):
+        ax.axhspan(stop + 0.5, len(names) - 0.5, color=PALE, zorder=0)
+        ax.text(
+            0.99,
+            stop + 1,
+            "never asked",
+            ha="right",
+            va="center",
+            transform=ax.get_yaxis_transform(),
+        )
     ax.axvline(0, color=INK, linewidth=1.5)
     ax.margins(x=0.15)
     ax.invert_yaxis()
@@ -91,13 +108,15 @@ def plot_walk(
 
 
 def plot_orders(leads: ArrayLike, *, title: str, ax: Axes | None = None) -> Axes:
-    """How far, in points of accuracy, the paper's peeling order led random ones."""
-    ax = _axes(ax)
-    reach = np.ceil(np.abs(leads).max()) + 0.5
-    counts, edges = np.histogram(leads, bins=np.arange(-reach, reach + 1))
-    colors = np.where(edges[:-1] > 0, BLUE, GREY)
-    ax.bar(edges[:-1], counts, 1, align="edge", color=colors, edgecolor="white")
-    ax.axvline(0, color=INK, linewidth=1.5)
+    """How far, in points of accuracy, the paper's peeling order led random ones.
+
+    Each contest is a dot: blue for a win, red for a loss and grey for a draw. Equal leads stack up.
+    """
+    ax, leads = _axes(ax, (8.6, 3.0)), np.sort(np.asarray(leads).round(9))
+    heights = 1 + np.arange(len(leads)) - np.searchsorted(leads, leads)
+    colors = np.select([leads > 0, leads < 0], [RIGHT, WRONG], GREY)
+    ax.scatter(leads, heights, c=colors, s=70, edgecolors="white", linewidths=0.6)
+    ax.axvline(0, color=INK, linewidth=1, zorder=0)
     ax.locator_params(axis="y", integer=True)
     ax.set(xlabel="paper's order minus random, in points", ylabel="contests", title=title)
     return ax

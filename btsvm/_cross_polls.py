@@ -41,8 +41,6 @@ class CrossPolls:
 
     def __init__(self, X: ArrayLike, y: ArrayLike) -> None:
         table, labels = as_table(X, y)
-        if len(labels) < N_FOLDS:
-            raise ValueError(f"{N_FOLDS} folds need at least {N_FOLDS} rows, not {len(labels)}.")
         self.n_given = len(labels)
         self.rows = np.sort(np.random.default_rng(0).permutation(self.n_given)[:MAX_ROWS])
         self.table = pd.DataFrame(table).iloc[self.rows].copy()
@@ -50,10 +48,11 @@ class CrossPolls:
         numeric = all(kind.kind in "iuf" for kind in self.table.dtypes)
         self.is_plane = self.table.shape[1] == 2 and numeric and self.table.notna().all(axis=None)
         self.places = self.table.to_numpy(dtype=float) if self.is_plane else self._projected()
-        self._splits = stratified_folds(self.truth, N_FOLDS, 1, random_state=0)
+        self._splits = stratified_folds(self.truth, min(N_FOLDS, self.n_given), 1, random_state=0)
         n_train = min(len(train) for train, _ in self._splits)
         small = max(1, min(max(15, 3 * len(self.classes) // 2), n_train // 3))
-        self.sizes = {"small": small, "medium": min(4 * small, 2 * n_train // 3), "all rows": None}
+        medium = max(1, min(4 * small, 2 * n_train // 3))
+        self.sizes = {"small": small, "medium": medium, "all rows": None}
         self._folds: dict[str, list[_Fold]] = {}
 
     def _projected(self) -> Array:
@@ -65,7 +64,7 @@ class CrossPolls:
     def fit(self, size: str, grid: Array | None, track: Callable[[list, str], Iterable]) -> None:
         """Fit the folds for one of `sizes`, and poll their test rows and the points of `grid`."""
         if size not in self._folds:
-            splits = track(self._splits, f"Fitting {N_FOLDS} × {MAX_TREES} trees, once")
+            splits = track(self._splits, f"Fitting {len(self._splits)} × {MAX_TREES} trees, once")
             self._folds[size] = [self._fit_fold(size, train, test, grid) for train, test in splits]
 
     def _fit_fold(self, size: str, train: Indices, test: Indices, grid: Array | None) -> _Fold:

@@ -87,6 +87,19 @@ def test_a_raw_table_with_awkward_labels():
     assert "&lt;b&gt;" in explorer._readout.value and "<b>" not in explorer._readout.value
 
 
+@pytest.mark.parametrize("n_rows", [2, 4])
+def test_fewer_rows_than_folds_are_each_tested_once(n_rows):
+    explorer = EnsembleExplorer(X[:n_rows], [0, 1] * (n_rows // 2))
+    explorer.set(max_samples="medium", threshold=1.0)
+    assert "100% of rows reached step 4" in explorer.report
+
+
+def test_long_names_stay_distinct():
+    names = [f"a rather long class name {end}" for end in "AB"]
+    explorer = EnsembleExplorer(X[:10], names * 5)
+    assert [tick.get_text()[-1] for tick in explorer._shares.get_yticklabels()] == ["A", "B"]
+
+
 def test_a_big_table_is_sampled_and_says_so(monkeypatch):
     monkeypatch.setattr(_cross_polls, "MAX_ROWS", 50)
     assert "A random 50 of 1,200 rows." in EnsembleExplorer(*make_toy(1200)).report
@@ -98,7 +111,6 @@ def test_a_big_table_is_sampled_and_says_so(monkeypatch):
         (X, None, "both"),
         (X, Y[:9], "length"),
         (X[:9], Y[:9], "2 classes"),
-        (X[:2], [0, 1], "5 rows"),
     ],
 )
 def test_unusable_data_names_the_cause(rows, labels, cause):

@@ -12,7 +12,7 @@ from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike, NDArray
 
 from btsvm._arrays import Array, Indices, Mask
-from btsvm.plots.style import BLUE, GREY, INK, _axes, _tints, class_colors, literal
+from btsvm.plots.style import BLUE, GREY, INK, _axes, _shortened, _tints, class_colors, literal
 
 _MAX_NAMED_CLASSES = 12
 _FATES = {
@@ -115,5 +115,4 @@ def _draw_shares(ax: Axes, classes: NDArray, before: Array, after: Array, thresh
 
 
 def _short(label: object) -> str:
-    text = " ".join(str(label).split())
-    return literal(text if len(text) <= 16 else f"{text[:15]}…")
+    return literal(_shortened(label, 16))

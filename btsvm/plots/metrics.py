@@ -8,12 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from numpy.typing import ArrayLike, NDArray
 
-from btsvm.plots.style import INK, RIGHT, WRONG, _axes, literal
+from btsvm.plots.style import INK, RIGHT, WRONG, _axes, _shortened, literal
 
 __all__ = ["plot_confusion"]
 
 # What still fits, in type that can be read, on a matrix 3 inches square.
-_MOST_COUNTS, _MOST_TICKS, _LONGEST_NAME = 12, 26, 22
+_MOST_COUNTS, _MOST_TICKS = 12, 26
 
 
 def plot_confusion(
@@ -84,13 +84,6 @@ def _colors(depth: NDArray[np.float64]) -> NDArray[np.float64]:
 
 def _ink(depth: Any) -> str:
     return "white" if depth > 0.75 else INK
-
-
-def _shortened(label: object) -> str:
-    name = " ".join(str(label).split())
-    # Cut from the middle, as long names often differ only at the end.
-    half = _LONGEST_NAME // 2
-    return name if len(name) <= _LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
 
 
 def _name_classes(ax: Axes, names: list[str]) -> None:

@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from btsvm.plots.metrics import _shortened
-from btsvm.plots.style import BLUE, GREY, PALE, WRONG, _axes, literal
+from btsvm.plots.style import BLUE, GREY, PALE, WRONG, _axes, _shortened, literal
 
 _MOST_LINES = 12
 

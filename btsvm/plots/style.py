@@ -68,5 +68,11 @@ def literal(text: object) -> str:
     return str(text).replace("$", r"\$")
 
 
+def _shortened(label: object, longest: int = 22) -> str:
+    name, half = " ".join(str(label).split()), longest // 2
+    # Cut from the middle, as long names often differ only at the end.
+    return name if len(name) <= longest else f"{name[: half - 1]}…{name[-half:]}"
+
+
 def _axes(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
     return ax if ax is not None else plt.subplots(figsize=size)[1]

@@ -27,12 +27,16 @@ def check_option(name: str, value: Any, options: Collection[Any]) -> None:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}, not {value!r}.")
 
 
+def check_labels_present(y: Any) -> None:
+    if pd.isna(y).any():
+        raise ValueError("y has missing labels. Leave those rows out.")
+
+
 def plain_labels(y: Any) -> Any:
     """A pandas column as an array. scikit-learn would turn nullable labels into floats."""
     if not isinstance(y, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
         return y
-    if y.isna().any():
-        raise ValueError("y has missing labels. Leave those rows out.")
+    check_labels_present(y)
     if pd.api.types.infer_dtype(y) in ("mixed", "mixed-integer"):
         raise ValueError("y mixes labels of different types. Make them all text: y.astype(str).")
     return y.to_numpy()

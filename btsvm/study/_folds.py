@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import clone
 from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
 
-from btsvm._arguments import plain_labels
+from btsvm._arguments import check_labels_present, plain_labels
 
 Rows = NDArray[np.intp]
 
@@ -22,8 +22,7 @@ def as_table(X: Any, y: ArrayLike) -> tuple[Any, NDArray[Any]]:
         raise ValueError(f"y must be one column of labels, not of shape {labels.shape}.")
     if len(X) != len(labels):
         raise ValueError(f"X and y differ in length: {len(X)} and {len(labels)} rows.")
-    if pd.isna(labels).any():
-        raise ValueError("y has missing labels. Leave those rows out.")
+    check_labels_present(labels)
     if len(pd.unique(labels)) < 2:
         raise ValueError("y must hold at least 2 classes, not one class or none.")
     return X, labels

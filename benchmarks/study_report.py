@@ -115,8 +115,12 @@ def thirty_classes(results: Results) -> str:
     )
 
 
+def letter_runs(results: Results) -> list[dict[str, Any]]:
+    return results["one-vs-one"] + results["one-vs-one-gamma"]
+
+
 def one_vs_one(results: Results) -> str:
-    entries = results["one-vs-one"] + results["one-vs-one-gamma"]
+    entries = letter_runs(results)
     rows = ([e["penalty"], *best_in_bold(pd.Series(e["accuracy"])), e["choice"]] for e in entries)
     return markdown(["Penalty", *entries[0]["accuracy"], "Tuned setting"], rows)
 
@@ -154,7 +158,7 @@ def targets(results: Results) -> str:
             thirty["balanced"],
         ),
     ]
-    for entry in results["one-vs-one"] + results["one-vs-one-gamma"]:
+    for entry in letter_runs(results):
         accuracy, where = entry["accuracy"], f"Letter, RBF, penalty {entry['penalty']}"
         goals.append((where, "one-vs-one − 0.01", accuracy["one-vs-one"] - 0.01, accuracy["tuned"]))
     rows = (

@@ -28,6 +28,7 @@ def jupyterlab(root, scratch):
     environment = os.environ | {
         "JUPYTER_TOKEN": token,
         "JUPYTER_CONFIG_DIR": str(scratch / "config"),
+        "JUPYTER_DATA_DIR": str(scratch / "data"),
         "JUPYTER_RUNTIME_DIR": str(scratch / "runtime"),
         "BTSVM_PROGRESS": "on",
     }
@@ -70,6 +71,10 @@ class Lab:
 
     def command(self, name):
         self.page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
+
+    def trust(self):
+        self.page.evaluate("void jupyterapp.commands.execute('notebook:trust')")
+        self.page.locator(".jp-Dialog-button.jp-mod-accept").click()
 
     def run_all(self):
         self.command("notebook:run-all-cells")

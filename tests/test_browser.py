@@ -1,6 +1,7 @@
 """Every lesson in a real JupyterLab, at the size of a classroom projector."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -30,12 +31,22 @@ def stored_explorers(name):
     return sum("btsvm-hint" in str(cell.get("outputs")) for cell in cells)
 
 
+def expect_only_a_still_picture(cell):
+    cell.scroll_into_view_if_needed()
+    expect(cell.locator(".jp-RenderedImage img")).to_be_visible()
+    # One pattern that is waited for, as a cell's text is blank for a moment after a scroll.
+    code_then_hint = re.compile(r"Explorer\(\)\s+A still picture")
+    expect(cell).to_contain_text(code_then_hint, use_inner_text=True)
+
+
 def test_lesson_06_has_a_still_picture_until_it_runs_and_then_follows_c_k_and_l(lab):
     lab.open("06_dynamic_ensemble.ipynb")
     cell = lab.page.locator(".jp-CodeCell", has_text="EnsembleExplorer()")
-    cell.scroll_into_view_if_needed()
-    expect(cell.locator(".jp-RenderedImage img")).to_be_visible()
-    assert "A still picture" in cell.inner_text() and "not found" not in cell.inner_text()
+    expect_only_a_still_picture(cell)
+    # Only a trusted notebook tries to draw its dead widget, whose error has to stay hidden.
+    lab.trust()
+    expect(cell).to_contain_text("not found", timeout=60_000)
+    expect_only_a_still_picture(cell)
 
     lab.run_all()
     (explorer,) = lab.explorers()

@@ -37,6 +37,7 @@ def expect_only_a_still_picture(cell):
     # One pattern that is waited for, as a cell's text is blank for a moment after a scroll.
     code_then_hint = re.compile(r"Explorer\(\)\s+A still picture")
     expect(cell).to_contain_text(code_then_hint, use_inner_text=True)
+    assert "not found" not in cell.inner_text()
 
 
 def test_lesson_06_has_a_still_picture_until_it_runs_and_then_follows_c_k_and_l(lab):

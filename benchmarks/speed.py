@@ -25,7 +25,7 @@ from btsvm import DynamicWeightedEnsemble
 from btsvm.datasets import make_simulation
 from btsvm.preprocessing import preprocessor
 from btsvm.progress import progress
-from tests.lab import CHROMIUM, jupyterlab
+from tests.course.lab import CHROMIUM, jupyterlab
 from tests.plain import plain_trees
 
 PAGE = Path(__file__).parents[1] / "docs/performance.md"

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.preprocessing import StandardScaler
 
-from btsvm._arrays import Array
+from btsvm._utils.arrays import Array
 from btsvm.datasets import make_simulation
 
 __all__ = ["HoldOut", "error_causes", "simulated_hold_out"]

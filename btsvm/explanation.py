@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from numpy.typing import NDArray
 
-from btsvm._arrays import Array, Indices
+from btsvm._utils.arrays import Array, Indices
 
 
 @dataclass(frozen=True, repr=False, eq=False)

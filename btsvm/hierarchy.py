@@ -6,8 +6,8 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import log_expit
 
-from btsvm._arguments import check_option
-from btsvm._arrays import Array, Indices, batches, is_largest
+from btsvm._utils.arguments import check_option
+from btsvm._utils.arrays import Array, Indices, batches, is_largest
 
 CLASS_DISTANCES = ("centroid", "single", "complete", "fisher")
 

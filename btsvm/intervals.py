@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from scipy.special import betaincinv
 from scipy.stats import binom
 
-from btsvm._arguments import check_option, check_share
-from btsvm._inference import (
+from btsvm._utils.arguments import check_option, check_share
+from btsvm._utils.uncertainty import (
     as_scores,
     as_shares,
     check_confidence,

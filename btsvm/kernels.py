@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from btsvm._arrays import Array, Indices, batches
+from btsvm._utils.arrays import Array, Indices, batches
 
 KERNELS = ("rbf", "linear", "laplacian")
 

@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from btsvm._arguments import check_positive
+from btsvm._utils.arguments import check_positive
+from btsvm._utils.labels import as_column, check_predictions
 
 __all__ = ["by_threshold", "confusion", "f_beta", "per_class", "summary"]
 
@@ -62,8 +63,8 @@ def confusion(
     >>> confusion(["cat", "cat", "dog"], ["cat", "dog", "dog"]).to_numpy().tolist()
     [[1, 1], [0, 1]]
     """
-    true, predicted = _column("y_true", y_true), _column("y_pred", y_pred)
-    _check_paired(true, predicted, "y_pred")
+    true, predicted = as_column(y_true, "y_true"), as_column(y_pred, "y_pred")
+    check_predictions(true, predicted, "y_pred", () if labels is None else labels)
     classes = _classes(true, predicted, labels)
     position = {label: index for index, label in enumerate(classes)}
     counts = np.zeros((len(classes), len(classes)), dtype=int)
@@ -169,11 +170,12 @@ def by_threshold(y_true: ArrayLike, scores: ArrayLike, thresholds: ArrayLike) ->
     >>> by_threshold([0, 1, 0, 1], [0.1, 0.4, 0.6, 0.9], [0.3, 0.8])["recall"].tolist()
     [1.0, 0.5]
     """
-    true, score = _column("y_true", y_true), _column("scores", scores).astype(float)
-    _check_paired(true, score, "scores")
+    true, score = as_column(y_true, "y_true"), as_column(scores, "scores", "score").astype(float)
+    if len(true) != len(score):
+        raise ValueError(f"y_true and scores differ in length: {len(true)} and {len(score)}.")
     if not set(true) <= {0, 1}:
         raise ValueError("y_true must hold True and False, or 1 and 0. Try y == positive_label.")
-    cuts = _column("thresholds", thresholds).astype(float)
+    cuts = as_column(thresholds, "thresholds", "threshold").astype(float)
     positives, negatives = np.sort(score[true == 1]), np.sort(score[true == 0])
     FN, TN = np.searchsorted(positives, cuts), np.searchsorted(negatives, cuts)
     TP, FP = len(positives) - FN, len(negatives) - TN
@@ -222,34 +224,15 @@ def _weights(class_weight: Any, support: pd.Series) -> NDArray[np.float64]:
 def _classes(true: NDArray[Any], predicted: NDArray[Any], labels: ArrayLike | None) -> list[Any]:
     seen = set(true) | set(predicted)
     if labels is not None:
-        classes = _column("labels", labels).tolist()
+        classes = as_column(labels, "labels").tolist()
         if len(set(classes)) < len(classes):
             raise ValueError("labels names a class twice.")
         if missing := seen - set(classes):
             raise ValueError(f"labels must name every class, but lacks {sorted(missing, key=str)}.")
         return classes
-    if any(isinstance(label, float) and label % 1 for label in seen - set(true)):
-        raise ValueError("y_pred holds fractions. It needs predicted labels, not scores.")
     if len({isinstance(label, str) for label in seen}) > 1:
         raise ValueError("y_true and y_pred mix text with numbers. Give both the same labels.")
     return sorted(seen)
-
-
-def _column(name: str, values: ArrayLike) -> NDArray[Any]:
-    # As objects, or NumPy would turn a NaN or a number among strings into one more string.
-    column = np.asarray(values, dtype=object)
-    if column.ndim == 2 and column.shape[1] == 1:
-        column = column[:, 0]
-    if column.ndim != 1 or not len(column):
-        raise ValueError(f"{name} must be one non-empty column, not of shape {column.shape}.")
-    if pd.isna(column).any():
-        raise ValueError(f"{name} has missing values (NaN or None).")
-    return column
-
-
-def _check_paired(true: NDArray[Any], other: NDArray[Any], name: str) -> None:
-    if len(true) != len(other):
-        raise ValueError(f"y_true and {name} differ in length: {len(true)} and {len(other)}.")
 
 
 def _shares(name: str, values: ArrayLike) -> NDArray[np.float64]:

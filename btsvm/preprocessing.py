@@ -12,8 +12,8 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 
-from btsvm._arguments import check_count, check_positive
-from btsvm._arrays import Array
+from btsvm._utils.arguments import check_count, check_positive
+from btsvm._utils.arrays import Array
 
 _MAX_CATEGORIES = 200
 

@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import BaseCrossValidator
-from sklearn.utils import _safe_indexing, check_consistent_length, column_or_1d, indexable
+from sklearn.utils import _safe_indexing, check_consistent_length, indexable
 
-from btsvm._arguments import check_count
+from btsvm._utils.arguments import check_count
+from btsvm._utils.labels import as_labels
 from btsvm.progress import progress
 
 __all__ = ["BootstrapAccuracy", "OutOfBag", "bootstrap_632"]
@@ -116,7 +117,7 @@ def bootstrap_632(
     >>> [round(accuracy, 1) for accuracy in found]
     [0.5, 0.7, 0.5]
     """
-    X, labels = indexable(X, column_or_1d(y))
+    X, labels = indexable(X, as_labels(y))
     draws = OutOfBag(n_repeats, random_state).split(X)
     scores = [
         np.mean(_predict(estimator, X, labels, train, test) == labels[test])

@@ -14,8 +14,9 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from btsvm import hierarchy, kernels
-from btsvm._arguments import check_option, check_positive, plain_labels
-from btsvm._arrays import Array, Indices, Mask
+from btsvm._utils.arguments import check_option, check_positive
+from btsvm._utils.arrays import Array, Indices, Mask
+from btsvm._utils.labels import for_fit
 
 # Pairs of rows, summed over all nodes, at which fitting starts to take minutes.
 _SLOW_PAIRS = 5e9
@@ -84,7 +85,7 @@ class BinaryTreeSVC(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Arrange the classes and fit each node. A row of weight 3 acts as three copies of it."""
-        rows, labels = validate_data(self, X, plain_labels(y), dtype=np.float64, order="C")
+        rows, labels = validate_data(self, X, for_fit(y), dtype=np.float64, order="C")
         check_classification_targets(labels)
         counts = _row_weights(sample_weight, len(labels))
         self._check(np.unique(labels), n_rows=int(np.count_nonzero(counts)), n_trees=1)

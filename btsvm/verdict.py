@@ -14,9 +14,9 @@ from numpy.typing import ArrayLike
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
 from btsvm import metrics
-from btsvm._arguments import check_option
+from btsvm._utils.arguments import check_option
+from btsvm._utils.wording import listed
 from btsvm.comparison import holm
-from btsvm.datasets._wording import listed
 from btsvm.study import Trial
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from btsvm._arrays import Array, Indices, Mask, batches, is_largest
+from btsvm._utils.arrays import Array, Indices, Mask, batches, is_largest
 
 WEIGHTINGS = ("accuracy", "log_odds", "uniform")
 METRICS = ("euclidean", "hamming")

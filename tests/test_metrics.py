@@ -127,7 +127,7 @@ def test_by_threshold_agrees_with_scikit_learn_on_tied_scores():
         (lambda: f_beta(0.5, 0.5, beta=0), "beta must be a number above 0"),
         (lambda: f_beta([0.5], [0.5, 0.5]), "differ in shape"),
         (lambda: summary([0, 1], [0]), "differ in length: 2 and 1"),
-        (lambda: summary([], []), "non-empty"),
+        (lambda: summary([], []), "one label for each row"),
         (lambda: summary([0, 1], [[0.9, 0.1], [0.2, 0.8]]), "y_pred must be one"),
         (lambda: summary([0, 1], [0.1, 0.8]), "not scores"),
         (lambda: summary(["a", np.nan], ["a", "a"]), "y_true has missing"),

@@ -66,7 +66,7 @@ def test_a_stored_ensemble_gives_the_same_shares(stored):
 def test_a_stored_trial_and_stored_tests_read_as_they_did(stored):
     assert_released_numbers(stored["trial"])
     assert repr(stored["comparison"]) == ANSWERS["comparison"]
-    assert stored["ranking"].p_value == pytest.approx(0.09697, abs=1e-5)
+    assert stored["ranking"].p_value == pytest.approx(np.exp(-4 / 3))  # χ² = 8/3 on 2 degrees
     assert repr(stored["ranking"]).startswith(ANSWERS["ranking"][:60])
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
-from btsvm._arguments import check_count
+from btsvm._utils.arguments import check_count
 
 
 class Simulation(NamedTuple):

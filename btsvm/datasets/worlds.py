@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from btsvm._arguments import check_count
+from btsvm._utils.arguments import check_count
 
 __all__ = ["NearestMean", "draw_rows", "hold_out_errors", "true_accuracy"]
 

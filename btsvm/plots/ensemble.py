@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike, NDArray
 
-from btsvm._arrays import Array, Indices, Mask
+from btsvm._utils.arrays import Array, Indices, Mask
 from btsvm.plots.style import BLUE, GREY, INK, _axes, _shortened, _tints, class_colors, literal
 
 _MAX_NAMED_CLASSES = 12

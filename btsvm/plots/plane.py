@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike, NDArray
 
-from btsvm._arrays import Array
+from btsvm._utils.arrays import Array
 from btsvm.plots.style import GREY, INK, _axes, _tints, class_colors, literal
 
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import clone
 from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
 
-from btsvm._arguments import check_labels_present, plain_labels
+from btsvm._utils.labels import as_labels
 
 Rows = NDArray[np.intp]
 
@@ -17,12 +17,9 @@ Rows = NDArray[np.intp]
 def as_table(X: Any, y: ArrayLike) -> tuple[Any, NDArray[Any]]:
     """Features and labels whose rows are paired by position."""
     X = X if isinstance(X, pd.DataFrame) else np.asarray(X)
-    labels = np.asarray(plain_labels(y))
-    if labels.ndim != 1:
-        raise ValueError(f"y must be one column of labels, not of shape {labels.shape}.")
+    labels = as_labels(y)
     if len(X) != len(labels):
         raise ValueError(f"X and y differ in length: {len(X)} and {len(labels)} rows.")
-    check_labels_present(labels)
     if len(pd.unique(labels)) < 2:
         raise ValueError("y must hold at least 2 classes, not one class or none.")
     return X, labels

@@ -10,7 +10,7 @@ from joblib import Parallel, delayed
 from numpy.typing import ArrayLike, NDArray
 
 from btsvm import metrics
-from btsvm._arguments import check_count, check_option
+from btsvm._utils.arguments import check_count, check_option
 from btsvm.comparison import Comparison, corrected_t
 from btsvm.intervals import corrected_interval
 from btsvm.progress import progress

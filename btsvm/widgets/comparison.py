@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
-from btsvm._inference import Floats, as_numbers
+from btsvm._utils.uncertainty import Floats, as_numbers
 from btsvm.comparison import corrected_t, independent_z, paired_t
 from btsvm.intervals import wilson
 from btsvm.plots.comparison import _COLOR_A, _COLOR_B

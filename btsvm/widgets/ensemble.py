@@ -10,12 +10,12 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from btsvm import datasets, metrics
-from btsvm._cross_polls import MAX_NEIGHBORS, MAX_TREES, CrossPolls, Outcome, Setting
 from btsvm.intervals import wilson
 from btsvm.plots import ensemble as draw
 from btsvm.plots.fonts import fonts_for
 from btsvm.plots.plane import _paint, make_grid
 from btsvm.plots.style import _tints, class_colors
+from btsvm.study._polls import MAX_NEIGHBORS, MAX_TREES, Outcome, OutOfFoldPolls, Setting
 from btsvm.widgets.explorer import Explorer, _menu, _slider
 
 _BUILT_IN: dict[str, Callable[[], tuple[Any, Any]]] = {
@@ -50,7 +50,7 @@ class EnsembleExplorer(Explorer):
     def __init__(self, X: ArrayLike | None = None, y: ArrayLike | None = None) -> None:
         if (X is None) != (y is None):
             raise ValueError("Give both X and y, or neither.")
-        self._tables = {} if X is None or y is None else {"your table": CrossPolls(X, y)}
+        self._tables = {} if X is None or y is None else {"your table": OutOfFoldPolls(X, y)}
         names = [*self._tables, *_BUILT_IN]
         weightings = [("1 − error", "accuracy"), ("log odds", "log_odds"), ("uniform", "uniform")]
         controls = {
@@ -94,7 +94,7 @@ class EnsembleExplorer(Explorer):
 
     def _open_table(self, name: str) -> None:
         if name not in self._tables:
-            self._tables[name] = CrossPolls(*_BUILT_IN[name]())
+            self._tables[name] = OutOfFoldPolls(*_BUILT_IN[name]())
         polls = self._polls = self._tables[name]
         self._grid = make_grid(polls.places, 64) if polls.is_plane else None
         self._colors = np.array(class_colors(len(polls.classes)))

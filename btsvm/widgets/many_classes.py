@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from sklearn.metrics import confusion_matrix
 from sklearn.svm import SVC
 
-from btsvm._arrays import Array
+from btsvm._utils.arrays import Array
 from btsvm.comparison import mcnemar
 from btsvm.diagnosis import HoldOut, error_causes, simulated_hold_out
 from btsvm.hierarchy import CLASS_DISTANCES

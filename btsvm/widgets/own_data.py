@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 import ipywidgets
 import pandas as pd
 
-from btsvm.datasets._reader import Table, contents, parse
-from btsvm.datasets._wording import listed
+from btsvm._tables.reader import Table, contents, parse
+from btsvm._utils.wording import listed
 from btsvm.widgets import _display
 from btsvm.widgets.explorer import _labelled
 

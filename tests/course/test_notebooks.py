@@ -9,7 +9,7 @@ import pytest
 from btsvm.exercises import check
 from tools.derive_exercises import student_copy
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 LESSONS = sorted(ROOT.glob("notebooks/*.ipynb"))
 SOLUTIONS = sorted(ROOT.glob("notebooks/solutions/*.ipynb"))
 

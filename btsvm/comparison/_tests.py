@@ -1,7 +1,4 @@
-"""Tests of whether a difference between models is more than luck.
-
-Scores and labels may be lists, arrays or pandas objects. They are paired by position.
-"""
+"""The tests themselves, each a few lines of the lessons' formulas."""
 
 import math
 import warnings
@@ -12,8 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import bdtr, chdtrc, fdtrc, ndtr, stdtr
 from scipy.stats import rankdata, studentized_range
 
-from btsvm._arguments import check_count, check_share
-from btsvm._inference import (
+from btsvm._utils.arguments import check_count, check_share
+from btsvm._utils.labels import as_column, check_predictions
+from btsvm._utils.uncertainty import (
     Floats,
     as_numbers,
     as_scores,
@@ -23,20 +21,8 @@ from btsvm._inference import (
     critical_t,
     critical_z,
 )
-from btsvm._verdicts import Comparison, Ranking
+from btsvm.comparison._results import Comparison, Ranking
 from btsvm.intervals import Interval
-
-__all__ = [
-    "Comparison",
-    "Ranking",
-    "corrected_t",
-    "five_by_two",
-    "friedman",
-    "holm",
-    "independent_z",
-    "mcnemar",
-    "paired_t",
-]
 
 # A difference smaller than this share of the scores is floating-point noise.
 _ROUNDING, _SINGLE_ROUNDING = 1e-12, 5e-7
@@ -176,7 +162,7 @@ def mcnemar(y_true: ArrayLike, pred_a: ArrayLike, pred_b: ArrayLike) -> Comparis
     >>> round(result.difference, 3), round(result.p_value, 3)
     (-0.294, 0.049)
     """
-    truth = _labels("y_true", y_true)
+    truth = as_column(y_true, "y_true")
     right_a, right_b = _right("pred_a", pred_a, truth), _right("pred_b", pred_b, truth)
     only_a, only_b = int(np.sum(right_a & ~right_b)), int(np.sum(right_b & ~right_a))
     fewer, more = sorted([only_a, only_b])
@@ -346,21 +332,9 @@ def _t_test(
     )
 
 
-def _labels(name: str, values: ArrayLike) -> NDArray[np.object_]:
-    labels = np.asarray(values, dtype=object)
-    if not labels.size or labels.shape[1:] not in [(), (1,)] or not labels.ndim:
-        raise ValueError(f"{name} must hold one label for each row, not shape {labels.shape}.")
-    if pd.isna(labels).any():
-        raise ValueError(f"{name} holds a missing (NaN) label.")
-    return labels.ravel()
-
-
 def _right(name: str, predictions: ArrayLike, truth: NDArray[np.object_]) -> NDArray[np.bool_]:
-    labels = _labels(name, predictions)
-    if len(labels) != len(truth):
-        raise ValueError(
-            f"{name} and y_true must have the same length, not {len(labels)} and {len(truth)}."
-        )
+    labels = as_column(predictions, name)
+    check_predictions(truth, labels, name)
     right = labels == truth
     if not right.any() and isinstance(labels[0], str) != isinstance(truth[0], str):
         raise ValueError(

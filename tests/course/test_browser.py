@@ -9,9 +9,9 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tests.lab import CHROMIUM, jupyterlab
+from tests.course.lab import CHROMIUM, jupyterlab
 
-NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 LESSONS = sorted(path.name for path in NOTEBOOKS.glob("*.ipynb"))
 
 

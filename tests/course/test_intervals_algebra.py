@@ -12,7 +12,7 @@ from sympy.parsing.sympy_parser import implicit_multiplication, parse_expr, stan
 
 from btsvm.intervals import wilson
 
-LESSON = Path(__file__).parents[1] / "notebooks" / "03_confidence_intervals.ipynb"
+LESSON = Path(__file__).parents[2] / "notebooks" / "03_confidence_intervals.ipynb"
 N, acc, p, z = sympy.symbols("N acc p z", positive=True)
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.manifold import TSNE
 
-from btsvm._arrays import Array, Indices, Mask
+from btsvm._utils.arrays import Array, Indices, Mask
 from btsvm.ensemble import DynamicWeightedEnsemble
 from btsvm.preprocessing import preprocessor
 from btsvm.study._folds import as_table, stratified_folds
@@ -36,7 +36,7 @@ class _Fold(NamedTuple):
     grid_poll: Any
 
 
-class CrossPolls:
+class OutOfFoldPolls:
     """One table in five folds. Each size of draw is fitted when first asked for, and kept."""
 
     def __init__(self, X: ArrayLike, y: ArrayLike) -> None:

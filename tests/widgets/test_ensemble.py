@@ -6,9 +6,10 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from statsmodels.stats.proportion import proportion_confint
 
-from btsvm import BinaryTreeSVC, DynamicWeightedEnsemble, _cross_polls
+from btsvm import BinaryTreeSVC, DynamicWeightedEnsemble
 from btsvm.datasets import load_glass, make_toy
 from btsvm.preprocessing import preprocessor
+from btsvm.study import _polls
 from btsvm.widgets import EnsembleExplorer
 from tests.support import at_every_end
 
@@ -101,7 +102,7 @@ def test_long_names_stay_distinct():
 
 
 def test_a_big_table_is_sampled_and_says_so(monkeypatch):
-    monkeypatch.setattr(_cross_polls, "MAX_ROWS", 50)
+    monkeypatch.setattr(_polls, "MAX_ROWS", 50)
     assert "A random 50 of 1,200 rows." in EnsembleExplorer(*make_toy(1200)).report
 
 

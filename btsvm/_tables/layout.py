@@ -7,9 +7,9 @@ from statistics import median
 
 import pandas as pd
 
-from btsvm.datasets._files import Rows
-from btsvm.datasets._numbers import is_gap, is_number, split_unit
-from btsvm.datasets._wording import listed, named
+from btsvm._tables.files import Rows
+from btsvm._tables.numbers import is_gap, is_number, split_unit
+from btsvm._utils.wording import listed, named
 
 _TOTAL = re.compile(
     r"((grand |sub-?)?totals?|sum|mean|average|summe|gesamt|合计|总计|小计|平均值?)[:：]?", re.I

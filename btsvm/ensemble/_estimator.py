@@ -1,4 +1,4 @@
-"""The dynamically weighted ensemble."""
+"""Steps 2 to 4 of the paper, as one scikit-learn classifier."""
 
 from collections.abc import Iterable
 from itertools import product
@@ -11,14 +11,15 @@ from joblib import Parallel, delayed, effective_n_jobs
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, clone, is_classifier
 from sklearn.metrics import f1_score
-from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
+from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.multiclass import check_classification_targets, unique_labels
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from btsvm import kernels, voting
-from btsvm._arguments import check_count, check_option, check_share, plain_labels
-from btsvm._arrays import Array, Indices, batches
-from btsvm._members import AnyVoters, TreeVoters
+from btsvm._utils.arguments import check_count, check_option, check_share
+from btsvm._utils.arrays import Array, Indices, batches
+from btsvm._utils.labels import as_labels, for_fit
+from btsvm.ensemble._members import AnyVoters, TreeVoters
 from btsvm.explanation import Explanation
 from btsvm.progress import progress
 from btsvm.tree import BinaryTreeSVC
@@ -113,7 +114,7 @@ class DynamicWeightedEnsemble(ClassifierMixin, BaseEstimator):
         template = BinaryTreeSVC() if self.estimator is None else self.estimator
         if not hasattr(template, "__sklearn_tags__") or not is_classifier(template):
             raise ValueError(f"estimator must be a scikit-learn classifier, not {template!r}.")
-        y = plain_labels(y)
+        y = for_fit(y)
         rows, labels = validate_data(self, X, y, dtype=np.float64, order="C", copy=True)
         check_classification_targets(labels)
         classes, codes = np.unique(labels, return_inverse=True)
@@ -220,7 +221,7 @@ class DynamicWeightedEnsemble(ClassifierMixin, BaseEstimator):
                 f"fitted, not {max(sizes)}."
             )
         check_consistent_length(X, y)
-        truth = column_or_1d(plain_labels(y))
+        truth = as_labels(y)
         labels = unique_labels(truth, self.classes_)
         truth, codes = np.searchsorted(labels, truth), np.searchsorted(labels, self.classes_)
         poll, results = self.poll(X, max(ks)), []

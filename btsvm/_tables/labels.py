@@ -4,9 +4,9 @@ import re
 
 import pandas as pd
 
-from btsvm.datasets import _numbers
-from btsvm.datasets._columns import lookalikes
-from btsvm.datasets._wording import listed, named
+from btsvm._tables import numbers as _numbers
+from btsvm._tables.columns import lookalikes
+from btsvm._utils.wording import listed, named
 
 MAX_CLASSES = 200
 

@@ -7,9 +7,9 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
-from btsvm.datasets import _numbers
-from btsvm.datasets._numbers import is_gap, is_number
-from btsvm.datasets._wording import listed, named
+from btsvm._tables import numbers as _numbers
+from btsvm._tables.numbers import is_gap, is_number
+from btsvm._utils.wording import listed, named
 from btsvm.progress import progress
 
 MAX_CATEGORIES = 200

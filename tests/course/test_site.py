@@ -16,7 +16,7 @@ from btsvm.widgets.explorer import _HINT
 
 pytest.importorskip("myst_nb", reason="The site tests need the `site` extra.")
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 INDEX = """# Home
 
 [The lesson](../notebooks/lesson.ipynb), [the tool](../tools/build_site.py),

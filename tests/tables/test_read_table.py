@@ -12,7 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
-from btsvm.datasets import _files, load_car, load_glass, read_table
+from btsvm._tables import files as _files
+from btsvm.datasets import load_car, load_glass, read_table
 
 BIRDS = pd.DataFrame(
     {

@@ -9,7 +9,7 @@ from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
 
 from btsvm import kernels
-from btsvm._arrays import Array, Indices
+from btsvm._utils.arrays import Array, Indices
 from btsvm.tree import BinaryTreeSVC
 
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from btsvm._arguments import check_option
-from btsvm.datasets import _files
-from btsvm.datasets._columns import features
-from btsvm.datasets._labels import labels
-from btsvm.datasets._layout import find_table
-from btsvm.datasets._wording import listed
+from btsvm._tables import files as _files
+from btsvm._tables.columns import features
+from btsvm._tables.labels import labels
+from btsvm._tables.layout import find_table
+from btsvm._utils.arguments import check_option
+from btsvm._utils.wording import listed
 
 
 def read_table(

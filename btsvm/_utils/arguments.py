@@ -4,8 +4,6 @@ from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any
 
-import pandas as pd
-
 
 def check_count(name: str, value: Any, least: int = 1) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
@@ -25,18 +23,3 @@ def check_positive(name: str, value: Any) -> None:
 def check_option(name: str, value: Any, options: Collection[Any]) -> None:
     if value not in list(options):
         raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}, not {value!r}.")
-
-
-def check_labels_present(y: Any) -> None:
-    if pd.isna(y).any():
-        raise ValueError("y has missing labels. Leave those rows out.")
-
-
-def plain_labels(y: Any) -> Any:
-    """A pandas column as an array. scikit-learn would turn nullable labels into floats."""
-    if not isinstance(y, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
-        return y
-    check_labels_present(y)
-    if pd.api.types.infer_dtype(y) in ("mixed", "mixed-integer"):
-        raise ValueError("y mixes labels of different types. Make them all text: y.astype(str).")
-    return y.to_numpy()

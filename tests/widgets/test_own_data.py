@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from btsvm.plots.own_data import plot_counts, plot_outliers
 from btsvm.widgets.own_data import TablePicker
 
-APPLES = Path(__file__).parents[1] / "notebooks/data/apples.csv"
+APPLES = Path(__file__).parents[2] / "notebooks/data/apples.csv"
 BIRDS = "wing,nest,bird\n61.5,box,tit\n74.5,box,robin\n63.5,tree,tit\n71.5,box,robin\n"
 
 

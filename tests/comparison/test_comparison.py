@@ -235,11 +235,11 @@ def test_two_different_wrong_labels_are_no_disagreement():
 @pytest.mark.parametrize(
     ("pred_b", "message"),
     [
-        ([1], "same length"),
+        ([1], "differ in length"),
         ([], "one label for each row"),
         (1, "one label for each row"),
         ([[0.2, 0.8]] * 3, "one label for each row"),
-        ([0, 1, np.nan], "pred_b holds a missing"),
+        ([0, 1, np.nan], "pred_b has missing labels"),
         (["0", "1", "1"], "never match"),
     ],
 )

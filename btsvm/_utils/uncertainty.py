@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtri, stdtrit
 
-from btsvm._arguments import check_positive
+from btsvm._utils.arguments import check_positive
 
 Floats = NDArray[np.float64]
 

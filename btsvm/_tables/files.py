@@ -15,7 +15,7 @@ from xml.etree.ElementTree import ParseError
 import chardet
 import openpyxl
 
-from btsvm.datasets._wording import listed, named
+from btsvm._utils.wording import listed, named
 
 MAX_BYTES, MAX_COLUMNS = 100_000_000, 2000
 

@@ -1,0 +1,1 @@
+"""The file reader behind `btsvm.datasets.read_table`."""

@@ -1,0 +1,1 @@
+"""What the other parts share: checks on arguments, array types and wording."""

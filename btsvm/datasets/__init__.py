@@ -1,7 +1,7 @@
-"""The course's data: four real tables, two simulations, and a reader for your own."""
+"""The course's data: five real tables, two simulations, and a reader for your own."""
 
 from btsvm._tables.reader import read_table
-from btsvm.datasets._bundled import load_car, load_ecoli, load_glass, load_letter
+from btsvm.datasets._bundled import load_car, load_ecoli, load_glass, load_letter, load_vowel
 from btsvm.datasets._simulated import Simulation, make_simulation, make_toy
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "load_ecoli",
     "load_glass",
     "load_letter",
+    "load_vowel",
     "make_simulation",
     "make_toy",
     "read_table",

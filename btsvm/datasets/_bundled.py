@@ -50,3 +50,21 @@ def load_letter() -> tuple[pd.DataFrame, pd.Series]:
     By David Slate; UCI Machine Learning Repository, doi:10.24432/C5ZP40, CC BY 4.0.
     """
     return _load("letter")
+
+
+def load_vowel() -> tuple[pd.DataFrame, pd.Series]:
+    """990 spoken vowels: who spoke, ten measures of the sound, and which of 11 vowels each is.
+
+    Each of 15 speakers gave six rows for each vowel. The column "speaker" is for making folds, and
+    is no feature. The labels are the source's codes, which mind capitals: "hid" is not "hId".
+
+    By David Deterding, Mahesan Niranjan and Tony Robinson, with Peter Turney's speaker column;
+    UCI Machine Learning Repository, doi:10.24432/C58P4S, CC BY 4.0.
+
+    Examples
+    --------
+    >>> X, y = load_vowel()
+    >>> X.shape, X["speaker"].nunique(), y.nunique()
+    ((990, 11), 15, 11)
+    """
+    return _load("vowel")

@@ -26,6 +26,13 @@ def test_checksums():
     assert (X.shape, y.nunique(), X.to_numpy().sum()) == ((20_000, 16), 26, 1_896_149)
 
 
+def test_each_vowel_speaker_gives_six_rows_of_each_vowel():
+    X, y = datasets.load_vowel()
+    assert (X.shape, X["speaker"].nunique(), y.nunique()) == ((990, 11), 15, 11)
+    assert set(y.groupby(X["speaker"]).value_counts()) == {6}
+    assert X.drop(columns="speaker").iloc[:, 0].sum() == pytest.approx(-3171.703)
+
+
 def test_simulated_features_and_shares():
     X, y, _ = datasets.make_simulation(8, balanced=False, n_samples=40_000, random_state=0)
     np.testing.assert_allclose(X.mean(), [0.5, 0.3, 0, 0, 0, 2, 5, 5], atol=0.05)

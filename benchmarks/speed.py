@@ -21,12 +21,12 @@ from sklearn.metrics import f1_score
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
+from benchmarks.plain import plain_trees
 from btsvm import DynamicWeightedEnsemble
 from btsvm.datasets import make_simulation
 from btsvm.preprocessing import preprocessor
 from btsvm.progress import progress
 from tests.course.lab import CHROMIUM, jupyterlab
-from tests.plain import plain_trees
 
 PAGE = Path(__file__).parents[1] / "docs/performance.md"
 ROUNDS = 5

@@ -1,10 +1,9 @@
-"""Arrange classes in a binary tree, and walk down it. Classes are numbered from 0."""
+"""Arrange classes in a binary tree. Classes are numbered from 0."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.spatial.distance import cdist
-from scipy.special import log_expit
 
 from btsvm._utils.arguments import check_option
 from btsvm._utils.arrays import Array, Indices, batches, is_largest
@@ -73,39 +72,24 @@ def skewed(order: list[int]) -> list[Split]:
     return [Split([order[depth]], order[depth + 1 :]) for depth in range(len(order) - 1)]
 
 
-def balanced(distances: Array, classes: list[int] | None = None) -> list[Split]:
-    """Nodes that each line their classes up between the two most distant, and cut in half."""
+def balanced(distances: Array, classes: list[int] | None = None, *, rng: Any = None) -> list[Split]:
+    """Nodes that each line their classes up between two of them, and cut the line in half.
+
+    The two are the most distant or, given a NumPy random generator `rng`, any two.
+    """
     classes = list(range(len(distances))) if classes is None else sorted(classes)
     if len(classes) < 2:
         return []
     pairs = [(a, b) for a in classes for b in classes if a < b]
-    a, b = pairs[is_largest(np.array([distances[pair] for pair in pairs])).argmax()]
+    if rng is None:
+        a, b = pairs[is_largest(np.array([distances[pair] for pair in pairs])).argmax()]
+    else:
+        a, b = rng.choice(classes, 2, replace=False).tolist()
     between = [c for c in classes if c not in (a, b)]
     line = [a, *sorted(between, key=lambda c: round(distances[c, a] - distances[c, b], 9)), b]
     left, right = line[: len(line) // 2], line[len(line) // 2 :]
-    return [Split(left, right), *balanced(distances, left), *balanced(distances, right)]
-
-
-def _turns(splits: list[Split], n_classes: int) -> Array:
-    """Nodes × classes: 1 where the way to a class turns left at a node, −1 right, else 0."""
-    turns = np.zeros((len(splits), n_classes))
-    for node, (left, right) in enumerate(splits):
-        turns[node, left], turns[node, right] = 1, -1
-    return turns
-
-
-def _leaves(turns: Array) -> Indices:
-    """The classes from left to right, given nodes that come before their children."""
-    return np.lexsort(-turns[::-1]) if len(turns) else np.zeros(1, dtype=np.intp)
-
-
-def _hard_leaf(margins: Array, turns: Array) -> Indices:
-    """The one leaf whose every turn agrees with its node. A margin of zero goes left."""
-    goes = np.where(margins > -1e-10, 1.0, -1.0)
-    return (goes @ turns - np.abs(turns).sum(axis=0)).argmax(axis=1)
-
-
-def _soft_leaf(log_odds: Array, turns: Array) -> Indices:
-    """The leaf with the largest product of chances along its path."""
-    log_chances = log_expit(log_odds) @ (turns > 0) + log_expit(-log_odds) @ (turns < 0)
-    return is_largest(log_chances).argmax(axis=1)
+    if rng is not None:
+        # A split and its mirror image become one node, which an ensemble's members can share.
+        left, right = sorted([left, right], key=min)
+    below = balanced(distances, left, rng=rng) + balanced(distances, right, rng=rng)
+    return [Split(left, right), *below]

@@ -6,20 +6,23 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.linear_model import LogisticRegression
-from sklearn.svm import SVC
+from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from btsvm import hierarchy, kernels
+from btsvm._nodes import routing as walk
+from btsvm._nodes.fitting import NodeFitter, logistic_curve
+from btsvm._nodes.machines import Machines, resolve_gamma
 from btsvm._utils.arguments import check_option, check_positive
-from btsvm._utils.arrays import Array, Indices, Mask
+from btsvm._utils.arrays import Array, Indices
 from btsvm._utils.labels import for_fit
 
 # Pairs of rows, summed over all nodes, at which fitting starts to take minutes.
 _SLOW_PAIRS = 5e9
+# libsvm's steps with a linear kernel grow with the penalty × a feature's mean square.
+_SLOW_LINEAR = 1e5
 
 
 class BinaryTreeSVC(ClassifierMixin, BaseEstimator):
@@ -35,8 +38,9 @@ class BinaryTreeSVC(ClassifierMixin, BaseEstimator):
         The kernel's γ, as in scikit-learn's `SVC`. It is worked out once, from all the rows.
     class_weight : dict or "balanced", optional
         Weights for the k classes, which reach each node as row weights.
-    structure : {"skewed", "balanced"}
-        Peel off one class at each node, as the paper does, or halve the classes.
+    structure : {"skewed", "balanced", "random"}
+        Peel off one class at each node, as the paper does; or halve the classes, between the two
+        most distant or between two picked at random. Random trees make a varied ensemble.
     class_distance : {"centroid", "single", "complete", "fisher"}
         How far apart two classes are: their centres (the paper's), their nearest rows, their
         farthest rows, or their centres relative to their summed spreads.
@@ -45,6 +49,8 @@ class BinaryTreeSVC(ClassifierMixin, BaseEstimator):
         A node's chance is a logistic curve of its margin, fitted to its training rows.
     class_order : sequence of labels, optional
         Peel a skewed tree in this order, not by distance.
+    random_state : int, optional
+        The seed of a random structure. An ensemble gives each of its members a seed of its own.
 
     Attributes
     ----------
@@ -62,6 +68,9 @@ class BinaryTreeSVC(ClassifierMixin, BaseEstimator):
     (['c', 'a', 'b'], ['c'])
     """
 
+    random_state: Any = None  # for pickles from the first release
+    _ensemble_columns: list | None = None  # a member takes an array, or a table with these
+
     def __init__(
         self,
         *,
@@ -73,6 +82,7 @@ class BinaryTreeSVC(ClassifierMixin, BaseEstimator):
         class_distance: str = "centroid",
         routing: str = "hard",
         class_order: Sequence | None = None,
+        random_state: Any = None,
     ) -> None:
         self.C = C
         self.kernel = kernel
@@ -82,13 +92,15 @@ class BinaryTreeSVC(ClassifierMixin, BaseEstimator):
         self.class_distance = class_distance
         self.routing = routing
         self.class_order = class_order
+        self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Arrange the classes and fit each node. A row of weight 3 acts as three copies of it."""
+        self.__dict__.pop("splits_", None)  # An interrupted fit must not leave half of two trees.
         rows, labels = validate_data(self, X, for_fit(y), dtype=np.float64, order="C")
         check_classification_targets(labels)
         counts = _row_weights(sample_weight, len(labels))
-        self._check(np.unique(labels), n_rows=int(np.count_nonzero(counts)), n_trees=1)
+        self._check(rows, np.unique(labels), n_rows=int(np.count_nonzero(counts)), n_trees=1)
         return self._grow(rows, labels, counts)
 
     def predict(self, X: ArrayLike) -> NDArray:
@@ -96,19 +108,39 @@ class BinaryTreeSVC(ClassifierMixin, BaseEstimator):
         leaves = self._leaf(self.margins(X))
         return self._leaf_labels[leaves]
 
+    def decision_function(self, X: ArrayLike) -> Array:
+        """Rows × classes: scores, of which the largest is the prediction's.
+
+        With hard routing a class's score is the smallest margin on the way to its leaf, signed so
+        that it is positive where the node agrees. With soft routing it is the log of its chance.
+        Two classes give one score a row, the margin or log odds of the second in `classes_`.
+        """
+        of_leaves = self._leaf_scores(self.margins(X))
+        # A class with no weight has no leaf, and comes last.
+        scores = np.tile(of_leaves.min(axis=1, keepdims=True) - 1, len(self.classes_))
+        scores[:, np.searchsorted(self.classes_, self._leaf_labels)] = of_leaves
+        if len(self.classes_) != 2:
+            return scores
+        return (scores[:, 1] - scores[:, 0]) / (2 if self._curves is None else 1)
+
     def margins(self, X: ArrayLike) -> Array:
         """Rows × nodes, in the order of `splits_`. A node sends a positive margin left."""
         check_is_fitted(self)
+        if hasattr(X, "columns") and list(X.columns) == self._ensemble_columns:
+            X = np.asarray(X)
         rows = validate_data(self, X, dtype=np.float64, reset=False)
         return np.vstack(list(self._machines.margins(rows)))
 
-    def _check(self, classes: NDArray, n_rows: int, n_trees: int) -> None:
-        """Refuse bad arguments, and speak up before a fit that is too large."""
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "splits_")
+
+    def _check(self, X: Array, classes: NDArray, n_rows: int, n_trees: int) -> None:
+        """Refuse bad arguments, and speak up before a fit that will be slow."""
         check_positive("C", self.C)
         check_option("kernel", self.kernel, kernels.KERNELS)
         if self.gamma not in ("scale", "auto"):
             check_positive("gamma, unless 'scale' or 'auto',", self.gamma)
-        check_option("structure", self.structure, ["skewed", "balanced"])
+        check_option("structure", self.structure, ["skewed", "balanced", "random"])
         check_option("class_distance", self.class_distance, hierarchy.CLASS_DISTANCES)
         check_option("routing", self.routing, ["hard", "soft"])
         _check_class_weight(self.class_weight, classes)
@@ -127,39 +159,52 @@ class BinaryTreeSVC(ClassifierMixin, BaseEstimator):
         if n_trees * whole_nodes * float(n_rows) ** 2 > _SLOW_PAIRS:
             message = f"Fitting {n_trees} × {n_rows:,} rows may take many minutes. {advice}"
             warnings.warn(message, stacklevel=3)
+        if self.kernel == "linear" and self.C * (X**2).mean(axis=0).max() > _SLOW_LINEAR:
+            warnings.warn(
+                f"A linear kernel may take minutes with values up to {np.abs(X).max():,.0f} and "
+                f"C={self.C:g}. Try scaling the features, as StandardScaler does, or a lower C.",
+                stacklevel=3,
+            )
 
-    def _grow(self, X: Array, y: NDArray, counts: Array) -> Self:
-        """Fit to arrays that have been checked."""
+    def _grow(self, X: Array, y: NDArray, counts: Array, shared: dict | None = None) -> Self:
+        """Fit to checked arrays. Trees on the same rows may pool work in `shared`."""
         self.classes_, self.n_features_in_ = np.unique(y), X.shape[1]
         weights = counts * _class_weights(self.class_weight, y, counts)
         # SVC mixes up its labels when a whole class has no weight, so such rows never reach it.
         kept = weights > 0
         if not kept.any():
             raise ValueError("Every row has zero weight under sample_weight and class_weight.")
-        gamma = kernels._resolve_gamma(self.gamma, X, counts)
+        gamma = resolve_gamma(self.gamma, X, counts)
         X, y, counts, weights = X[kept], y[kept], counts[kept], weights[kept]
         self._leaf_labels, codes = np.unique(y, return_inverse=True)
         splits = self._arrange(X, codes, counts)
-        self._turns = hierarchy._turns(splits, len(self._leaf_labels))
-        self.class_order_ = self._leaf_labels[hierarchy._leaves(self._turns)]
-        self.splits_ = [
-            hierarchy.Split(*(self._leaf_labels[side].tolist() for side in split))
-            for split in splits
-        ]
+        self._turns = walk.turns_of(splits, len(self._leaf_labels))
         sides = self._turns[:, codes]
-        gram = kernels._laplacian(X, X, gamma) if self.kernel == "laplacian" else None
-        self._svms = [self._fit_node(X, gram, side, weights, gamma) for side in sides]
-        self._machines = kernels._Machines(X, self._svms, self.kernel, gamma)
+        # libsvm has no Laplacian kernel. An RBF matrix repays its cost if many trees use it.
+        is_worth_it = shared is not None and len(X) <= kernels.LAPLACIAN_MAX_ROWS
+        precompute = self.kernel == "laplacian" or (self.kernel == "rbf" and is_worth_it)
+        shared = {} if shared is None else shared
+        if "nodes" not in shared:
+            shared["nodes"] = NodeFitter(
+                X, weights, self.C, self.kernel, gamma, precompute=precompute
+            )
+        self._svms = [shared["nodes"].fit(side) for side in sides]
+        self._machines = Machines(X, self._svms, self.kernel, gamma)
         self._kept = np.flatnonzero(kept)
         self._curves = None
         if self.routing == "soft" and splits:
             margins = np.vstack(list(self._machines.margins(X))).T
             self._curves = np.transpose(
                 [
-                    _logistic_curve(margin[side != 0], side[side != 0] > 0, weights[side != 0])
+                    logistic_curve(margin[side != 0], side[side != 0] > 0, weights[side != 0])
                     for margin, side in zip(margins, sides, strict=True)
                 ]
             )
+        self.class_order_ = self._leaf_labels[walk.leaves(self._turns)]
+        self.splits_ = [
+            hierarchy.Split(*(self._leaf_labels[side].tolist() for side in split))
+            for split in splits
+        ]
         return self
 
     def _arrange(self, X: Array, codes: Indices, counts: Array) -> list[hierarchy.Split]:
@@ -167,42 +212,22 @@ class BinaryTreeSVC(ClassifierMixin, BaseEstimator):
             places = [list(self.class_order).index(label) for label in self._leaf_labels]
             return hierarchy.skewed(np.argsort(places).tolist())
         distances = hierarchy.class_distances(X, codes, counts, self.class_distance)
+        if self.structure == "random":
+            return hierarchy.balanced(distances, rng=check_random_state(self.random_state))
         if self.structure == "balanced":
             return hierarchy.balanced(distances)
         return hierarchy.skewed(hierarchy.peeling_order(distances))
 
-    def _fit_node(
-        self, X: Array, gram: Array | None, side: Array, weights: Array, gamma: float
-    ) -> tuple[Indices, Array, float]:
-        """One SVM, left (side 1) against right (side −1), on the rows of those classes only."""
-        rows = np.flatnonzero(side)
-        if gram is None:
-            # A shift changes no RBF distance, and keeps libsvm exact for features far from zero.
-            kernel, inputs = self.kernel, X[rows] - (X[0] if self.kernel == "rbf" else 0)
-        else:
-            kernel, inputs = "precomputed", gram[np.ix_(rows, rows)]
-        svm = SVC(C=self.C, kernel=kernel, gamma=gamma, random_state=0)
-        with config_context(assume_finite=True, skip_parameter_validation=True):
-            svm.fit(inputs, side[rows] > 0, sample_weight=weights[rows])
-        return rows[svm.support_], svm.dual_coef_[0], svm.intercept_[0]
-
     def _leaf(self, margins: Array) -> Indices:
         if self._curves is None:
-            return hierarchy._hard_leaf(margins, self._turns)
+            return walk.hard_leaf(margins, self._turns)
+        return self._leaf_scores(margins).argmax(axis=1)
+
+    def _leaf_scores(self, margins: Array) -> Array:
+        if self._curves is None:
+            return walk.weakest_margins(margins, self._turns)
         slopes, offsets = self._curves
-        return hierarchy._soft_leaf(margins * slopes + offsets, self._turns)
-
-
-def _logistic_curve(margins: Array, is_left: Mask, weights: Array) -> tuple[float, float]:
-    """Slope and offset by Platt's method, whose softened targets keep a clean split unsure."""
-    n_left, n_right = weights[is_left].sum(), weights[~is_left].sum()
-    targets = np.where(is_left, (n_left + 1) / (n_left + 2), 1 / (n_right + 2))
-    curve = LogisticRegression(C=100.0).fit(
-        np.tile(margins, 2)[:, None],
-        np.repeat([True, False], len(margins)),
-        sample_weight=np.concatenate([weights * targets, weights * (1 - targets)]),
-    )
-    return curve.coef_[0, 0], curve.intercept_[0]
+        return walk.log_chances(margins * slopes + offsets, self._turns)
 
 
 def _row_weights(sample_weight: ArrayLike | None, n_rows: int) -> Array:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from btsvm._utils.arguments import check_count, check_option, check_share
 from btsvm._utils.arrays import Array, Indices, Mask, batches, is_largest
 
 WEIGHTINGS = ("accuracy", "log_odds", "uniform")
@@ -29,6 +30,7 @@ def vote_shares(votes: Indices, n_classes: int, weights: Array | None = None) ->
 
 def undecided(shares: Array, threshold: float) -> Mask:
     """Step 3: the rows with no sole leader that has more than `threshold` of the votes."""
+    check_share("threshold", threshold)
     # The allowance keeps 20 of 25 from beating a 0.8 that was computed as 0.7999999.
     return (shares.max(axis=1) <= threshold + 1e-7) | (is_largest(shares).sum(axis=1) > 1)
 
@@ -61,6 +63,7 @@ def error_rates(errors: Indices, judges: Indices) -> Array:
 
 def tree_weights(rates: Array, judges: Indices, n_classes: int, weighting: str) -> Array:
     """Step 4: turn error rates (rows × trees) into weights. All zero counts as all equal."""
+    check_option("weighting", weighting, WEIGHTINGS)
     if weighting == "log_odds":
         smoothed = (rates * judges + 0.5) / (judges + 1)
         weights = np.log((1 - smoothed) / smoothed * max(n_classes - 1, 1))
@@ -106,6 +109,13 @@ class Poll(NamedTuple):
         self, threshold: float, n_neighbors: int, n_estimators: int, weighting: str = "accuracy"
     ) -> Decision:
         """Steps 3 and 4, with the first `n_estimators` trees and `n_neighbors` neighbours."""
+        # If every training row was polled, any K can be answered: it means all of them.
+        most = self.neighbors.shape[1] if self.neighbors.shape[1] < len(self.wrong) else np.inf
+        limits = {"n_neighbors": most, "n_estimators": self.votes.shape[1]}
+        for (name, limit), value in zip(limits.items(), [n_neighbors, n_estimators], strict=True):
+            check_count(name, value)
+            if value > limit:
+                raise ValueError(f"{name} must be at most the {limit} in this poll, not {value}.")
         votes, neighbors = self.votes[:, :n_estimators], self.neighbors[:, :n_neighbors]
         plain = vote_shares(votes, self.n_classes)
         weighted = undecided(plain, threshold)

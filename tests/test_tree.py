@@ -6,13 +6,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import expit
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+from benchmarks.plain import PlainTree
 from btsvm import BinaryTreeSVC, hierarchy, kernels
 from btsvm.datasets import load_glass, make_toy
 from btsvm.preprocessing import preprocessor
-from tests.plain import PlainTree
 
 X, Y = preprocessor().fit_transform(load_glass()[0]), load_glass()[1].to_numpy()
 GAMMA = 1 / (X.shape[1] * X.var())
@@ -20,7 +23,15 @@ LINE = np.array([[0], [1], [10], [11], [20], [21]]), np.array([0, 0, 1, 1, 2, 2]
 
 
 @parametrize_with_checks(
-    [BinaryTreeSVC(), BinaryTreeSVC(kernel="laplacian", structure="balanced", routing="soft")]
+    [
+        BinaryTreeSVC(),
+        BinaryTreeSVC(kernel="laplacian", structure="balanced", routing="soft"),
+        BinaryTreeSVC(structure="random"),
+    ],
+    expected_failed_checks=lambda _: {
+        "check_sample_weight_equivalence_on_dense_data": "As for SVC: it asks for 7 equal digits, "
+        "and libsvm solves to 3. See test_weights_act_as_repeats."
+    },
 )
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)
@@ -114,10 +125,10 @@ def test_a_balanced_tree_halves_classes_that_lie_on_a_line(places):
         assert max(map(order.index, left)) < min(map(order.index, right))
 
 
-@pytest.mark.parametrize("structure", ["skewed", "balanced"])
+@pytest.mark.parametrize("structure", ["skewed", "balanced", "random"])
 @pytest.mark.parametrize("routing", ["hard", "soft"])
 def test_routing_matches_a_walk_down_the_tree(structure, routing):
-    tree = BinaryTreeSVC(structure=structure, routing=routing).fit(X, Y)
+    tree = BinaryTreeSVC(structure=structure, routing=routing, random_state=0).fit(X, Y)
     margins = tree.margins(X)
     left_chances = (
         expit(margins * tree._curves[0] + tree._curves[1]) if routing == "soft" else margins > 0
@@ -158,3 +169,79 @@ def test_a_bad_argument_is_named(name, value):
 def test_too_many_rows_for_the_laplacian_kernel_points_to_max_samples():
     with pytest.raises(ValueError, match=r"5,000 distinct rows.*max_samples"):
         BinaryTreeSVC(kernel="laplacian").fit(*make_toy(kernels.LAPLACIAN_MAX_ROWS + 1))
+
+
+@pytest.mark.parametrize("structure", ["skewed", "balanced", "random"])
+def test_a_classs_score_is_the_weakest_margin_on_its_path(structure):
+    tree = BinaryTreeSVC(structure=structure, random_state=0).fit(X, Y)
+    nodes, scores = (
+        list(zip(tree.splits_, tree.margins(X).T, strict=True)),
+        tree.decision_function(X),
+    )
+    for label, score in zip(tree.classes_, scores.T, strict=True):
+        path = [m if label in left else -m for (left, right), m in nodes if label in left + right]
+        np.testing.assert_allclose(score, np.min(path, axis=0), atol=1e-9)
+    assert (tree.classes_[scores.argmax(axis=1)] == tree.predict(X)).all()
+
+
+def test_soft_scores_are_the_logs_of_chances():
+    tree = BinaryTreeSVC(routing="soft").fit(X, Y)
+    scores = tree.decision_function(X)
+    np.testing.assert_allclose(np.exp(scores).sum(axis=1), 1)
+    assert (tree.classes_[scores.argmax(axis=1)] == tree.predict(X)).all()
+
+
+def test_two_classes_score_as_svc_does_and_suit_searches_and_calibration():
+    is_float = Y == "float window"
+    scores = BinaryTreeSVC().fit(X, is_float).decision_function(X)
+    np.testing.assert_allclose(scores, SVC().fit(X, is_float).decision_function(X), atol=0.01)
+    search = GridSearchCV(BinaryTreeSVC(), {"gamma": [1e4, 0.1]}, scoring="roc_auc")
+    assert search.fit(X, is_float).best_params_ == {"gamma": 0.1}
+    assert CalibratedClassifierCV(BinaryTreeSVC()).fit(*make_toy()).score(*make_toy()) > 0.8
+
+
+@pytest.mark.parametrize("routing", ["hard", "soft"])
+def test_a_class_with_no_leaf_keeps_its_column_and_comes_last(routing):
+    tree = BinaryTreeSVC(class_weight={0: 0}, routing=routing).fit(*LINE)
+    scores = tree.decision_function(LINE[0])
+    assert scores.argmin(axis=1).tolist() == [0] * 6
+    assert scores.argmax(axis=1).tolist() == tree.predict(LINE[0]).tolist()
+    lone = BinaryTreeSVC(class_weight={0: 0}, routing=routing).fit(LINE[0][:4], LINE[1][:4])
+    assert (lone.decision_function(LINE[0]) > 0).all()
+
+
+def test_a_random_node_halves_its_classes_between_two_of_them():
+    centres = np.random.default_rng(0).normal(size=(9, 3))
+    apart = np.linalg.norm(centres[:, None] - centres, axis=2)
+    trees = [hierarchy.balanced(apart, rng=np.random.default_rng(seed)) for seed in range(10)]
+    assert len({frozenset(tree[0].left) for tree in trees}) > 4
+    for left, right in itertools.chain(*trees):
+        assert abs(len(left) - len(right)) <= 1
+        leanings = [apart[a] - apart[b] for a in left for b in right]
+        assert any(leaning[left].max() <= leaning[right].min() for leaning in leanings)
+
+
+def test_the_seed_decides_a_random_tree():
+    one, same, other = (
+        BinaryTreeSVC(structure="random", random_state=seed).fit(X, Y).splits_ for seed in (0, 0, 1)
+    )
+    assert one == same != other
+
+
+def test_a_refit_that_is_cut_short_leaves_no_tree(monkeypatch):
+    def interrupt(*args, **kwargs):
+        raise KeyboardInterrupt
+
+    tree = BinaryTreeSVC().fit(X, Y)
+    monkeypatch.setattr(SVC, "fit", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        tree.fit(X[::2], Y[::2])
+    with pytest.raises(NotFittedError):
+        tree.predict(X)
+
+
+@pytest.mark.parametrize("column", [X[:, 0] * 1000, X[:, 0] + 5000])
+def test_a_linear_kernel_on_raw_features_warns_before_it_stalls(column, monkeypatch):
+    monkeypatch.setattr(SVC, "fit", lambda *args, **kwargs: pytest.fail("No warning came first."))
+    with pytest.raises(UserWarning, match="scaling the features"):
+        BinaryTreeSVC(kernel="linear").fit(np.column_stack([X, column]), Y)

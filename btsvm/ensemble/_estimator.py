@@ -1,5 +1,6 @@
 """Steps 2 to 4 of the paper, as one scikit-learn classifier."""
 
+import warnings
 from collections.abc import Iterable
 from itertools import product
 from numbers import Integral, Real
@@ -10,16 +11,16 @@ import pandas as pd
 from joblib import Parallel, delayed, effective_n_jobs
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, clone, is_classifier
-from sklearn.metrics import f1_score
 from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.multiclass import check_classification_targets, unique_labels
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from btsvm import kernels, voting
+from btsvm import voting
+from btsvm._nodes.machines import resolve_gamma
 from btsvm._utils.arguments import check_count, check_option, check_share
 from btsvm._utils.arrays import Array, Indices, batches
 from btsvm._utils.labels import as_labels, for_fit
-from btsvm.ensemble._members import AnyVoters, TreeVoters
+from btsvm.ensemble._members import AnyVoters, TreeVoters, varies_by_seed
 from btsvm.explanation import Explanation
 from btsvm.progress import progress
 from btsvm.tree import BinaryTreeSVC
@@ -45,7 +46,10 @@ class DynamicWeightedEnsemble(ClassifierMixin, BaseEstimator):
     n_neighbors : int
         K, the number of nearby training rows that judge the members.
     max_samples : int or float, optional
-        M, the rows drawn with replacement for each member: a count, a fraction, or all rows.
+        M, the rows drawn for each member: a count, a fraction, or as many as there are.
+    bootstrap : bool
+        Draw with replacement, as the paper does. If not, each member gets every row by default,
+        and needs variety of its own, such as ``BinaryTreeSVC(structure="random")`` has.
     weighting : {"accuracy", "log_odds", "uniform"}
         With error rate E, a member weighs 1 − E; or max(0, ln((1 − e)/e) + ln(k − 1)), where
         e = (errors + ½)/(K + 1); or the same as all others, which is the plain vote.
@@ -56,7 +60,7 @@ class DynamicWeightedEnsemble(ClassifierMixin, BaseEstimator):
     n_jobs : int, optional
         Threads for fitting. The result never depends on it.
     random_state : int, optional
-        The seed of the draws.
+        The seed of the draws and of the members.
     verbose : bool
         Show a progress bar while fitting.
 
@@ -65,7 +69,8 @@ class DynamicWeightedEnsemble(ClassifierMixin, BaseEstimator):
     classes_ : ndarray
         The labels, sorted.
     estimators_ : list
-        The fitted members. Each takes an array and predicts the caller's own labels.
+        The fitted members. Each takes an array and predicts the caller's own labels. A
+        `BinaryTreeSVC` also takes a DataFrame with the columns that the ensemble was fitted on.
     estimators_samples_ : list of ndarray
         Each member's row positions, repeats included.
 
@@ -80,6 +85,8 @@ class DynamicWeightedEnsemble(ClassifierMixin, BaseEstimator):
     (4, 6)
     """
 
+    bootstrap = True  # for pickles from the first release
+
     def __init__(
         self,
         estimator: Any = None,
@@ -88,6 +95,7 @@ class DynamicWeightedEnsemble(ClassifierMixin, BaseEstimator):
         threshold: float = 0.8,
         n_neighbors: int = 7,
         max_samples: int | float | None = None,
+        bootstrap: bool = True,
         weighting: str = "accuracy",
         out_of_bag: bool = False,
         metric: str = "euclidean",
@@ -100,6 +108,7 @@ class DynamicWeightedEnsemble(ClassifierMixin, BaseEstimator):
         self.threshold = threshold
         self.n_neighbors = n_neighbors
         self.max_samples = max_samples
+        self.bootstrap = bootstrap
         self.weighting = weighting
         self.out_of_bag = out_of_bag
         self.metric = metric
@@ -109,7 +118,9 @@ class DynamicWeightedEnsemble(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Step 2: train each member on its own draw, and note which training rows it gets wrong."""
+        self.__dict__.pop("estimators_", None)  # An interrupted fit must not leave old members.
         check_count("n_estimators", self.n_estimators)
+        check_option("bootstrap", self.bootstrap, [False, True])
         self._check_voting()
         template = BinaryTreeSVC() if self.estimator is None else self.estimator
         if not hasattr(template, "__sklearn_tags__") or not is_classifier(template):
@@ -122,27 +133,35 @@ class DynamicWeightedEnsemble(ClassifierMixin, BaseEstimator):
         # One seed a member, so that the first L members are the same in any larger ensemble.
         size = self._draw_size(len(rows))
         seeds = check_random_state(self.random_state).randint(2**31 - 1, size=self.n_estimators)
-        draws = [np.random.default_rng(seed).integers(len(rows), size=size) for seed in seeds]
+        draws = [self._draw(len(rows), size, seed) for seed in seeds]
+        shared: dict | None = None
+        if not self.bootstrap and size == len(rows):
+            self._warn_of_equal_draws(template, len(classes))
+            shared = {}
 
         voters = AnyVoters
         if type(template) is BinaryTreeSVC:
-            template._check(classes, max(len(np.unique(draw)) for draw in draws), len(draws))
-            gamma = kernels._resolve_gamma(template.gamma, rows, np.ones(len(rows)))
+            template._check(rows, classes, max(len(np.unique(draw)) for draw in draws), len(draws))
+            gamma = resolve_gamma(template.gamma, rows, np.ones(len(rows)))
             voters, template = TreeVoters, clone(template).set_params(gamma=gamma)
         fitted = Parallel(
             self.n_jobs, prefer="threads", return_as="generator" if self.verbose else "list"
         )(
-            delayed(voters.fit_member)(template, rows, labels, draw, int(seed))
+            delayed(voters.fit_member)(template, rows, labels, draw, int(seed), shared)
             for draw, seed in zip(draws, seeds, strict=True)
         )
         members = list(progress(fitted, "Fitting", total=len(draws), show=bool(self.verbose)))
+        if voters is TreeVoters and hasattr(self, "feature_names_in_"):
+            for tree in members:
+                tree._ensemble_columns = list(self.feature_names_in_)
 
-        self.classes_, self.estimators_, self.estimators_samples_ = classes, members, draws
+        self.classes_, self.estimators_samples_ = classes, draws
         self._train, self._voters = rows, voters(members, draws, rows, classes)
         parts = np.array_split(rows, min(effective_n_jobs(self.n_jobs), len(rows)))
         votes = Parallel(len(parts), require="sharedmem")(map(delayed(self._voters.votes), parts))
         self._wrong = np.vstack(votes) != codes[:, None]
         self._unseen = np.column_stack([np.bincount(d, minlength=len(rows)) == 0 for d in draws])
+        self.estimators_ = members
         return self
 
     def predict(self, X: ArrayLike) -> NDArray:
@@ -224,14 +243,21 @@ class DynamicWeightedEnsemble(ClassifierMixin, BaseEstimator):
         truth = as_labels(y)
         labels = unique_labels(truth, self.classes_)
         truth, codes = np.searchsorted(labels, truth), np.searchsorted(labels, self.classes_)
-        poll, results = self.poll(X, max(ks)), []
-        for setting in product(thresholds, ks, sizes):
-            decision = poll.decide(*setting, self.weighting)
-            predicted = codes[decision.shares.argmax(axis=1)]
-            f1 = f1_score(truth, predicted, average="macro", zero_division=0)
-            results.append([*setting, np.mean(predicted == truth), f1, decision.weighted.mean()])
+        poll, results = self.poll(X, max(ks)), {}
+        for k, size in product(ks, sizes):
+            # At C = 1 every row is weighed. A lower C only gives some of them back to the vote.
+            decision = poll.decide(1, k, size, self.weighting)
+            by_vote, by_weight = decision.plain_shares.argmax(1), decision.shares.argmax(1)
+            for share in thresholds:
+                weighted = voting.undecided(decision.plain_shares, share)
+                predicted = codes[np.where(weighted, by_weight, by_vote)]
+                results[share, k, size] = *_scores(truth, predicted, len(labels)), weighted.mean()
+        table = [(*setting, *results[setting]) for setting in product(thresholds, ks, sizes)]
         settings = ["threshold", "n_neighbors", "n_estimators"]
-        return pd.DataFrame(results, columns=[*settings, "accuracy", "macro_f1", "weighted_share"])
+        return pd.DataFrame(table, columns=[*settings, "accuracy", "macro_f1", "weighted_share"])
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "estimators_")
 
     def _check_voting(self) -> None:
         check_share("threshold", self.threshold)
@@ -250,6 +276,10 @@ class DynamicWeightedEnsemble(ClassifierMixin, BaseEstimator):
                 f"or None, not {wanted!r}."
             )
         size = int(wanted) if is_count else max(1, round(wanted * n_rows))
+        if size > n_rows and not self.bootstrap:
+            raise ValueError(
+                f"max_samples must be at most the {n_rows:,} rows if bootstrap=False, not {size:,}."
+            )
         if size * self.n_estimators > _MAX_DRAWN_ROWS:
             raise ValueError(
                 f"{self.n_estimators:,} draws of {size:,} rows need too much memory. "
@@ -257,9 +287,28 @@ class DynamicWeightedEnsemble(ClassifierMixin, BaseEstimator):
             )
         return size
 
+    def _draw(self, n_rows: int, size: int, seed: int) -> Indices:
+        rng = np.random.default_rng(seed)
+        if self.bootstrap:
+            return rng.integers(n_rows, size=size)
+        return np.sort(rng.choice(n_rows, size, replace=False))
+
+    def _warn_of_equal_draws(self, template: Any, n_classes: int) -> None:
+        if self.n_estimators > 1 and not varies_by_seed(template, n_classes):
+            warnings.warn(
+                "The members will be identical, as bootstrap=False gives each the same rows. Lower "
+                "max_samples or, with more than two classes, use structure='random' for the trees.",
+                stacklevel=3,
+            )
+        if self.out_of_bag:
+            warnings.warn(
+                "No row is out of bag with bootstrap=False, so step 4 will be the plain vote.",
+                stacklevel=3,
+            )
+
     def _checked(self, X: ArrayLike) -> Array:
         # Steps 3 and 4 read their settings afresh, so set_params changes them without a refit.
-        check_is_fitted(self, "estimators_")
+        check_is_fitted(self)
         self._check_voting()
         return validate_data(self, X, dtype=np.float64, reset=False)
 
@@ -270,6 +319,14 @@ class DynamicWeightedEnsemble(ClassifierMixin, BaseEstimator):
 
     def _decide(self, poll: voting.Poll) -> voting.Decision:
         return poll.decide(self.threshold, self.n_neighbors, len(self.estimators_), self.weighting)
+
+
+def _scores(truth: Indices, predicted: Indices, n_labels: int) -> tuple[float, float]:
+    """Accuracy and macro F1. scikit-learn's checks of the labels would take most of a sweep."""
+    right = truth == predicted
+    hits = np.bincount(truth[right], minlength=n_labels)
+    mentions = np.bincount(np.concatenate([truth, predicted]), minlength=n_labels)
+    return right.mean(), float(np.mean(2 * hits[mentions > 0] / mentions[mentions > 0]))
 
 
 def _settings(name: str, given: Any, own: Any, check: Any) -> list:

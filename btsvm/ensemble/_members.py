@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
+from sklearn.svm import SVC
 
-from btsvm import kernels
+from btsvm._nodes.machines import Machines
 from btsvm._utils.arrays import Array, Indices
 from btsvm.tree import BinaryTreeSVC
 
 
-def fit_any(template: Any, X: Array, y: NDArray, draw: Indices, seed: int) -> Any:
+def fit_any(template: Any, X: Array, y: NDArray, draw: Indices, seed: int, shared: Any) -> Any:
     """Any classifier sees its draw as it is, repeats included."""
     # Many classifiers refuse a single class, and there is nothing to learn from one.
     member = clone(template) if len(np.unique(y[draw])) > 1 else DummyClassifier()
@@ -21,7 +22,9 @@ def fit_any(template: Any, X: Array, y: NDArray, draw: Indices, seed: int) -> An
     return member.set_params(**seeds).fit(X[draw], y[draw])
 
 
-def fit_tree(template: BinaryTreeSVC, X: Array, y: NDArray, draw: Indices, seed: int) -> Any:
+def fit_tree(
+    template: BinaryTreeSVC, X: Array, y: NDArray, draw: Indices, seed: int, shared: dict | None
+) -> Any:
     """A tree sees each drawn row once, with its count as a weight: the same SVMs, found sooner."""
     rows, counts = np.unique(draw, return_counts=True)
     if isinstance(template.class_weight, dict) and not any(
@@ -29,7 +32,18 @@ def fit_tree(template: BinaryTreeSVC, X: Array, y: NDArray, draw: Indices, seed:
     ):
         # This draw holds only classes of weight zero, so there is nothing to weigh them against.
         template = clone(template).set_params(class_weight=None)
-    return clone(template)._grow(X[rows], y[rows], counts.astype(float))
+    tree = clone(template).set_params(random_state=seed)
+    return tree._grow(X[rows], y[rows], counts.astype(float), shared)
+
+
+def varies_by_seed(template: Any, n_classes: int) -> bool:
+    """Whether members with different seeds can learn different things from the same rows."""
+    return any(
+        part.structure == "random" and n_classes > 2
+        if isinstance(part, BinaryTreeSVC)
+        else hasattr(part, "random_state") and not isinstance(part, SVC)
+        for part in [template, *template.get_params().values()]
+    )
 
 
 class AnyVoters:
@@ -58,7 +72,7 @@ class TreeVoters(AnyVoters):
         for tree, draw in zip(members, draws, strict=True):
             place_in_X = np.unique(draw)[tree._kept]
             svms += [(place_in_X[rows], duals, intercept) for rows, duals, intercept in tree._svms]
-        self.machines = kernels._Machines(X, svms, members[0].kernel, members[0].gamma)
+        self.machines = Machines(X, svms, members[0].kernel, members[0].gamma)
 
     def votes(self, X: Array) -> Indices:
         ends = np.cumsum([len(tree.splits_) for tree in self.members])[:-1]

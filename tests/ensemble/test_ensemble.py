@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
 from sklearn.metrics import f1_score
 from sklearn.model_selection import GridSearchCV, train_test_split
 from sklearn.pipeline import make_pipeline
@@ -15,10 +16,10 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+from benchmarks.plain import plain_shares, plain_trees
 from btsvm import BinaryTreeSVC, DynamicWeightedEnsemble, voting
 from btsvm.datasets import load_car, load_glass, make_simulation, make_toy
 from btsvm.preprocessing import preprocessor
-from tests.plain import plain_shares, plain_trees
 
 
 def split(X, y):
@@ -76,6 +77,7 @@ def test_steps_3_and_4_agree_with_the_plain_version(data, options, weighting, ou
         BinaryTreeSVC(structure="balanced", routing="soft", class_distance="fisher"),
         BinaryTreeSVC(kernel="laplacian", routing="soft", class_distance="single"),
         BinaryTreeSVC(class_weight={"tableware": 0, "container": 3}),
+        BinaryTreeSVC(structure="random"),
         DecisionTreeClassifier(max_features=2),
         make_pipeline(preprocessor(), SVC()),
     ],
@@ -237,6 +239,7 @@ def test_draw_sizes(given, size):
         ("n_estimators", 0, "at least 1"),
         ("max_samples", 1.5, "up to 1"),
         ("max_samples", 0, "at least 1"),
+        ("bootstrap", "no", "False"),
         ("weighting", "best", "log_odds"),
         ("metric", "cosine", "hamming"),
         ("estimator", "svm", "classifier"),
@@ -297,3 +300,98 @@ def test_model_judging_and_data_need_no_drawing_library():
         "sys.exit('matplotlib' in sys.modules or 'ipywidgets' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def varied(kernel="rbf", **options):
+    return ensemble(BinaryTreeSVC(structure="random", kernel=kernel), bootstrap=False, **options)
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "linear", "laplacian"])
+def test_members_that_share_their_work_are_the_trees_that_would_be_fitted_alone(kernel):
+    model = varied(kernel).fit(X, Y)
+    assert len({str(tree.splits_) for tree in model.estimators_}) > 4
+    for tree, draw in zip(model.estimators_, model.estimators_samples_, strict=True):
+        alone = clone(tree).fit(X, Y)
+        assert draw.tolist() == list(range(len(Y))) and alone.splits_ == tree.splits_
+        np.testing.assert_allclose(tree.margins(NEW), alone.margins(NEW), atol=0.01)
+    np.testing.assert_allclose(model.predict_proba(NEW), plain_shares(model, X, Y, NEW), atol=1e-9)
+
+
+def test_a_node_that_members_share_is_fitted_once(monkeypatch):
+    fits, fit = [], SVC.fit
+    monkeypatch.setattr(SVC, "fit", lambda *args, **kwargs: fits.append(fit(*args, **kwargs)))
+    splits = [split for tree in varied().fit(X, Y).estimators_ for split in tree.splits_]
+    assert len(fits) == len({frozenset(map(frozenset, split)) for split in splits}) < len(splits)
+
+
+@pytest.mark.parametrize("max_samples", [None, 60])
+def test_random_members_depend_neither_on_their_number_nor_on_threads(max_samples):
+    votes = varied(max_samples=max_samples, n_jobs=2).fit(X, Y).poll(NEW).votes
+    fewer = varied(max_samples=max_samples, n_estimators=3).fit(X, Y).poll(NEW).votes
+    np.testing.assert_array_equal(votes[:, :3], fewer)
+
+
+def test_without_the_bootstrap_no_row_is_drawn_twice():
+    draws = ensemble(bootstrap=False, max_samples=0.5).fit(X, Y).estimators_samples_
+    assert {len(set(draw)) for draw in draws} == {75} and len(set(map(tuple, draws))) == 8
+    with pytest.raises(ValueError, match="at most the 150 rows"):
+        varied(max_samples=151).fit(X, Y)
+
+
+@pytest.mark.parametrize(
+    ("member", "y"),
+    [
+        (None, Y),
+        (SVC(), Y),
+        (make_pipeline(preprocessor(), BinaryTreeSVC(structure="balanced")), Y),
+        (BinaryTreeSVC(structure="random"), Y == "float window"),
+    ],
+)
+def test_identical_members_get_a_warning(member, y):
+    with pytest.warns(UserWarning, match="identical"):
+        votes = ensemble(member, bootstrap=False, n_estimators=3).fit(X, y).poll(NEW).votes
+    assert (votes == votes[:, :1]).all()
+
+
+def test_members_with_a_seed_of_their_own_get_no_warning_unless_judged_out_of_bag():
+    model = ensemble(DecisionTreeClassifier(max_features=2), bootstrap=False)
+    assert model.fit(X, Y).predict_proba(NEW).max(axis=1).min() < 1
+    with pytest.warns(UserWarning, match="No row is out of bag"):
+        model.set_params(out_of_bag=True).fit(X, Y)
+
+
+def test_a_refit_that_is_cut_short_leaves_no_members(monkeypatch):
+    def interrupt(*args, **kwargs):
+        raise KeyboardInterrupt
+
+    table, y = make_toy()
+    model, renamed = ensemble().fit(table, y), table.set_axis(["new", "names"], axis=1)
+    monkeypatch.setattr(SVC, "fit", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        model.fit(renamed, y)
+    for use in (model.predict, model.poll, lambda rows: model.sweep(rows, y)):
+        with pytest.raises(NotFittedError):
+            use(renamed)
+
+
+def test_a_member_takes_the_ensembles_table_but_warns_of_another():
+    table, y = make_toy()
+    tree = ensemble().fit(table, y).estimators_[0]
+    assert (tree.predict(table) == tree.predict(table.to_numpy())).all()
+    with pytest.warns(UserWarning, match="feature names"):
+        tree.predict(table.iloc[:, ::-1])
+
+
+@pytest.mark.parametrize(
+    ("setting", "name"),
+    [
+        ((80, 7, 8), "threshold"),
+        ((0.8, 8, 8), "n_neighbors"),
+        ((0.8, 7, 9), "n_estimators"),
+        ((0.8, 7, -1), "n_estimators"),
+        ((0.8, 7, 8, "log-odds"), "weighting"),
+    ],
+)
+def test_a_poll_refuses_what_it_cannot_decide(setting, name):
+    with pytest.raises(ValueError, match=f"^{name}"):
+        ensemble().fit(X, Y).poll(NEW).decide(*setting)

@@ -1,9 +1,9 @@
 import numpy as np
 
+from benchmarks.plain import PlainTree
 from btsvm.datasets import make_toy
 from btsvm.plots.plane import make_grid
 from btsvm.widgets.tree import PeelingExplorer
-from tests.plain import PlainTree
 from tests.support import at_every_end
 
 

@@ -1,0 +1,102 @@
+"""The fast path: one kernel matrix gives the margins of any number of SVMs."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.spatial.distance import cdist
+
+from btsvm._utils.arrays import Array, Indices, batches
+
+Svm = tuple[Indices, Array, float]
+
+# Past this, exp(−x) nears the smallest number that single precision holds.
+_SINGLE_PRECISION_EXPONENT = 80
+
+
+def resolve_gamma(gamma: float | str, X: Array, counts: Array) -> float:
+    """γ as a number, by the rules of scikit-learn's `SVC`, with each row counted so many times."""
+    if not isinstance(gamma, str):
+        return float(gamma)
+    if gamma == "auto":
+        return 1 / X.shape[1]
+    mean = np.average(X.mean(axis=1), weights=counts)
+    variance = np.average(((X - mean) ** 2).mean(axis=1), weights=counts)
+    return float(1 / (X.shape[1] * variance)) if np.ptp(X) > 0 else 1.0
+
+
+def kernel_matrix(A: Array, B: Array, kernel: str, gamma: float) -> Array:
+    exponent = cdist(A, B, "cityblock" if kernel == "laplacian" else "sqeuclidean")
+    exponent *= -gamma
+    return np.exp(exponent, out=exponent)
+
+
+class Machines:
+    """Two-class SVMs whose support vectors are all rows of the same `X`.
+
+    Each SVM is ``(rows, dual coefficients, intercept)``, and becomes one column of a matrix.
+    """
+
+    def __init__(self, X: Array, svms: list[Svm], kernel: str, gamma: float) -> None:
+        self.kernel, self.gamma = kernel, gamma
+        self.intercepts = np.array([intercept for _, _, intercept in svms])
+        rows = np.concatenate([np.empty(0, dtype=np.intp), *(rows for rows, _, _ in svms)])
+        duals = np.concatenate([np.empty(0), *(duals for _, duals, _ in svms)])
+        starts = np.cumsum([0, *(len(rows) for rows, _, _ in svms)])
+        used, positions = np.unique(rows, return_inverse=True)
+        self.support = X[used]
+        self.duals = sparse.csc_array((duals, positions, starts), shape=(len(used), len(svms)))
+
+    def margins(self, X: Array, *, signs_only: bool = False) -> Iterator[Array]:
+        """Rows × SVMs, a block of rows at a time so that memory stays bounded.
+
+        With `signs_only`, a margin that is well clear of zero may have only a few right digits.
+        """
+        n_support, n_svms = self.duals.shape
+        # BLAS beats a sparse product unless nearly every coefficient is zero.
+        is_dense = self.duals.nnz > 0.04 * n_support * n_svms
+        duals = self.duals.toarray() if is_dense else self.duals
+        for block in batches(len(X), n_svms):
+            rows = X[block]
+            if self.kernel == "linear" or not n_svms:
+                yield rows @ (self.support.T @ duals) + self.intercepts
+            elif self.kernel == "laplacian":
+                parts = batches(len(rows), n_support)
+                sums = [
+                    kernel_matrix(rows[part], self.support, self.kernel, self.gamma) @ duals
+                    for part in parts
+                ]
+                yield np.vstack(sums) + self.intercepts
+            else:
+                yield self._rbf_margins(rows, duals, signs_only)
+
+    def _rbf_margins(self, X: Array, duals: Any, signs_only: bool) -> Array:
+        # In units where γ = 1, the exponent −‖x − s‖² is one product: [x, ‖x‖², 1]·[2s, −1, −‖s‖²].
+        # Centring first keeps that sum exact for features far from zero.
+        centre = self.support.mean(axis=0)
+        X, S = (self.gamma**0.5 * (rows - centre) for rows in (X, self.support))
+        x_squares, s_squares = (X**2).sum(axis=1), (S**2).sum(axis=1)
+        left = np.column_stack([X, x_squares, np.ones(len(X))])
+        right = np.vstack([2 * S.T, -np.ones(len(S)), -s_squares])
+        largest_exponent = (x_squares.max() ** 0.5 + s_squares.max() ** 0.5) ** 2
+        if not signs_only or largest_exponent > _SINGLE_PRECISION_EXPONENT:
+            return _exp_product(left, right, duals) + self.intercepts
+        # Single precision is twice as fast. Rows that it leaves in any doubt are done again.
+        margins = _exp_product(*(M.astype(np.float32) for M in (left, right, duals)))
+        margins = margins + self.intercepts
+        sizes = np.sqrt((self.duals**2).sum(axis=0)) + np.abs(self.intercepts)
+        doubt = 16 * np.finfo(np.float32).eps * (largest_exponent + 4) * sizes
+        if (again := (np.abs(margins) <= doubt).any(axis=1)).any():
+            margins[again] = _exp_product(left[again], right, duals) + self.intercepts
+        return margins
+
+
+def _exp_product(left: NDArray, right: NDArray, duals: Any) -> Array:
+    """exp(left @ right) @ duals, without ever holding the whole of the first product."""
+    sums = []
+    for part in batches(len(left), right.shape[1]):
+        exponent = left[part] @ right
+        sums.append(np.exp(exponent, out=exponent) @ duals)
+    return np.vstack(sums)

@@ -116,11 +116,14 @@ class Ranking(_Verdict):
         Nemenyi's: two models differ significantly if their mean ranks are further apart than this.
     n_datasets : int
         How many data sets the ranks come from.
+    method : {"chi2", "permutation"}
+        Where `p_value` came from.
     """
 
     mean_ranks: pd.Series
     critical_difference: float
     n_datasets: int
+    method: str = "chi2"
 
     @property
     def groups(self) -> list[list[object]]:
@@ -138,11 +141,12 @@ class Ranking(_Verdict):
     def __repr__(self) -> str:
         best = self.mean_ranks.min()
         leaders = " and ".join(map(str, self.mean_ranks.index[self.mean_ranks == best]))
+        source = "the χ² approximation" if self.method == "chi2" else self.method
         return (
             f"Over {self.n_datasets} data sets the best mean rank, {best:.2f}, goes to {leaders}, "
             f"and the {len(self.mean_ranks)} models {'' if self.significant else 'do not '}differ "
             f"significantly at the {_percent(self._alpha)} level (Friedman's test, "
-            f"χ² = {self.statistic:.2f}, {self._p}; critical difference "
+            f"χ² = {self.statistic:.2f}, {self._p} by {source}; critical difference "
             f"{self.critical_difference:.2f} ranks)."
         )
 

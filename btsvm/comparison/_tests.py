@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import bdtr, chdtrc, fdtrc, ndtr, stdtr
 from scipy.stats import rankdata, studentized_range
 
-from btsvm._utils.arguments import check_count, check_share
+from btsvm._utils.arguments import check_count, check_option, check_share
 from btsvm._utils.labels import as_column, check_predictions
 from btsvm._utils.uncertainty import (
     Floats,
@@ -21,6 +21,7 @@ from btsvm._utils.uncertainty import (
     critical_t,
     critical_z,
 )
+from btsvm.comparison._permutation import permutation_p
 from btsvm.comparison._results import Comparison, Ranking
 from btsvm.intervals import Interval
 
@@ -214,7 +215,9 @@ def five_by_two(scores_a: ArrayLike, scores_b: ArrayLike) -> Comparison:
     )
 
 
-def friedman(scores: pd.DataFrame | ArrayLike, confidence: float = 0.95) -> Ranking:
+def friedman(
+    scores: pd.DataFrame | ArrayLike, confidence: float = 0.95, *, method: str = "auto"
+) -> Ranking:
     """Friedman's test with Nemenyi's critical difference, for several models on several data sets.
 
     Parameters
@@ -223,6 +226,10 @@ def friedman(scores: pd.DataFrame | ArrayLike, confidence: float = 0.95) -> Rank
         A row for each data set and a column for each model. Higher is better.
     confidence : float
         The level of the critical difference, 1 − α.
+    method : {"auto", "chi2", "permutation"}
+        Where the p value comes from. The χ² curve is a poor guide on a small table, so with up to
+        10 data sets, or fewer than 40 scores, "auto" permutes the ranks within each data set. That
+        is exact where it is quick, and otherwise a seeded sample of 200,000 permutations.
 
     Examples
     --------
@@ -235,8 +242,10 @@ def friedman(scores: pd.DataFrame | ArrayLike, confidence: float = 0.95) -> Rank
     ... )
     >>> friedman(scores)  # doctest: +NORMALIZE_WHITESPACE
     Over 5 data sets the best mean rank, 1.20, goes to A, and the 3 models differ significantly
-    at the 5% level (Friedman's test, χ² = 6.40, p = 0.041; critical difference 1.48 ranks).
+    at the 5% level (Friedman's test, χ² = 6.40, p = 0.039 by permutation; critical difference
+    1.48 ranks).
     """
+    check_option("method", method, ["auto", "chi2", "permutation"])
     check_confidence(confidence)
     table = pd.DataFrame(scores)
     n, k = table.shape
@@ -254,9 +263,12 @@ def friedman(scores: pd.DataFrame | ArrayLike, confidence: float = 0.95) -> Rank
     spread = np.sum(centred**2) / (k - 1)
     chi_squared = float(np.sum(centred.sum(axis=0) ** 2) / spread) if spread else 0.0
     q = studentized_range.ppf(confidence, k, np.inf)
+    if method == "auto":
+        method = "permutation" if n <= 10 or n * k < 40 else "chi2"
     return Ranking(
         statistic=chi_squared,
-        p_value=float(chdtrc(k - 1, chi_squared)),
+        p_value=float(chdtrc(k - 1, chi_squared)) if method == "chi2" else permutation_p(centred),
+        method=method,
         confidence=confidence,
         mean_ranks=pd.Series(ranks.mean(axis=0), index=table.columns, name="mean rank"),
         critical_difference=float(q * math.sqrt(k * (k + 1) / (12 * n))),

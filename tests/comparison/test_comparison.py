@@ -1,3 +1,4 @@
+import itertools
 from dataclasses import replace
 from functools import partial
 
@@ -251,7 +252,8 @@ def test_mcnemar_names_the_cause(pred_b, message):
 @pytest.mark.parametrize("table", [TABLE, TABLE.to_numpy(), TABLE.to_numpy().tolist()])
 def test_friedman_reference(table):
     result = friedman(table)
-    assert (result.statistic, result.p_value) == near((6.4, 0.040762))
+    assert (result.statistic, result.p_value) == near((6.4, 0.039352))
+    assert friedman(table, method="chi2").p_value == near(0.040762)
     assert result.mean_ranks.tolist() == near([1.2, 2, 2.8])
     assert result.critical_difference == pytest.approx(1.4823, abs=5e-5)
 
@@ -261,13 +263,47 @@ def test_friedman_reference(table):
 def test_friedman_corrects_for_ties_as_scipy_does(seed, n, k):
     table = np.random.default_rng(seed).integers(0, 4, size=(n, k))
     assume(np.ptp(table, axis=1).any())
-    result = friedman(table)
+    result = friedman(table, method="chi2")
     assert (result.statistic, result.p_value) == near(tuple(stats.friedmanchisquare(*table.T)))
+
+
+@settings(seeded, max_examples=15)
+@given(seeds, st.integers(2, 3), st.integers(2, 4))
+def test_friedman_permutes_as_a_count_of_every_table_does(seed, n, k):
+    table = np.random.default_rng(seed).integers(0, 4, size=(n, k))
+    ranks = stats.rankdata(table, axis=1)
+    sums = np.array(list(itertools.product(*map(itertools.permutations, ranks)))).sum(axis=1)
+    share = np.mean((sums**2).sum(axis=1) >= (ranks.sum(axis=0) ** 2).sum())
+    assert friedman(table).p_value == near(share)
+
+
+def test_friedman_says_which_method_it_chose():
+    agreed = friedman([[3, 2, 1]] * 3)
+    assert agreed.p_value == near(6 / 216) and "p = 0.028 by permutation" in repr(agreed)
+    table = np.random.default_rng(0).normal(size=(11, 4))
+    assert [friedman(rows).method for rows in (table, table[:10])] == ["chi2", "permutation"]
+    assert "by the χ² approximation" in repr(friedman(table))
+    with pytest.raises(ValueError, match="method must"):
+        friedman(table, method="exact")
+
+
+def test_friedman_samples_the_permutations_of_a_wide_table():
+    # Two rows agree as their ranks correlate, which is nearly a t distribution here.
+    table = np.random.default_rng(0).normal(size=(2, 14)) + np.arange(14) / 8
+    expected = stats.spearmanr(*table, alternative="greater").pvalue
+    assert friedman(table).p_value == pytest.approx(expected, abs=0.005)
+    assert friedman(table).p_value == friedman(table[::-1, ::-1]).p_value
 
 
 def test_friedman_on_two_models_is_the_sign_test():
     result = friedman([[1, 0]] * 12 + [[0, 1]] * 4)
     assert result.statistic == near(stats.chisquare([12, 4]).statistic)
+    assert result.p_value == near(stats.binomtest(12, 16).pvalue)
+
+
+def test_mcnemar_refuses_scores_given_as_labels():
+    with pytest.raises(ValueError, match="not scores"):
+        mcnemar([1, 0, 1], [0.9, 0.1, 0.9], [1, 0, 1])
 
 
 def test_friedman_on_identical_models():

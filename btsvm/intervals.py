@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betaincinv
+from scipy.optimize import brentq
+from scipy.special import betainc, betaincinv
 from scipy.stats import binom
 
 from btsvm._utils.arguments import check_option, check_share
@@ -30,6 +31,9 @@ __all__ = [
     "wald",
     "wilson",
 ]
+
+# Past this, an end near 0 is too small to be found as 1 minus an end near 1.
+_MOST_EXACT_ROWS = 10**12
 
 
 class Interval(NamedTuple):
@@ -92,6 +96,7 @@ def clopper_pearson(correct: int, total: int, confidence: float = 0.95) -> Inter
     """Clopper and Pearson's interval, from the binomial's own tails.
 
     It takes the arguments of `wilson`. Its coverage is never below the level; its price is width.
+    It takes up to 10¹² rows.
 
     Examples
     --------
@@ -101,10 +106,21 @@ def clopper_pearson(correct: int, total: int, confidence: float = 0.95) -> Inter
     correct, total = _counts(correct, total)
     check_confidence(confidence)
     wrong, tail = total - correct, (1 - confidence) / 2
+    if total > _MOST_EXACT_ROWS:
+        raise ValueError(f"total must be at most {_MOST_EXACT_ROWS:,}. Beyond that, use wilson.")
+    low = _lowest_accuracy(correct, wrong, tail) if correct else 0.0
+    high = 1 - _lowest_accuracy(wrong, correct, tail) if wrong else 1.0
+    return Interval(low, high)
+
+
+def _lowest_accuracy(correct: int, wrong: int, tail: float) -> float:
+    """The p at which so many right rows, or more, have the chance `tail`."""
     # As a function of p, a binomial tail is an incomplete beta function.
-    low = betaincinv(correct, wrong + 1, tail) if correct else 0
-    high = 1 - betaincinv(wrong, correct + 1, tail) if wrong else 1
-    return Interval(float(low), float(high))
+    p = betaincinv(correct, wrong + 1, tail)
+    if math.isclose(betainc(correct, wrong + 1, p), tail, rel_tol=1e-9):
+        return float(p)
+    # SciPy's inverse can be far out on large counts, such as 1,000 of 200 million.
+    return brentq(lambda p: betainc(correct, wrong + 1, p) - tail, 0, 1, xtol=1e-300, maxiter=999)
 
 
 _METHODS = {method.__name__: method for method in (wilson, wald, clopper_pearson)}

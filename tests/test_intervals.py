@@ -216,3 +216,17 @@ def test_corrected_interval_of_equal_scores_has_no_width():
 def test_corrected_interval_names_the_cause(scores, n_train, message):
     with pytest.raises(ValueError, match=message):
         corrected_interval(scores, n_train=n_train, n_test=20)
+
+
+@pytest.mark.parametrize("total", [2 * 10**8, 10**9, 10**12])
+@pytest.mark.parametrize("rare", [1, 999, 1000, 1001])
+def test_clopper_pearson_on_rare_rows_among_very_many_is_poissons_interval(rare, total):
+    expected = stats.gamma.ppf([0.025, 0.975], [rare, rare + 1]) / total
+    np.testing.assert_allclose(clopper_pearson(rare, total), expected, rtol=1e-3)
+    mirrored = 1 - np.array(clopper_pearson(total - rare, total))[::-1]
+    np.testing.assert_allclose(mirrored, expected, rtol=1e-3, atol=2e-16)
+
+
+def test_clopper_pearson_states_its_limit():
+    with pytest.raises(ValueError, match="at most 1,000,000,000,000"):
+        clopper_pearson(1, 10**17)

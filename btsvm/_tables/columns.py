@@ -3,11 +3,14 @@
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
 
 from btsvm._tables import numbers as _numbers
+from btsvm._tables.dates import as_dates, holds_dates
+from btsvm._tables.files import END, packed, unpacked
 from btsvm._tables.numbers import is_gap, is_number
 from btsvm._utils.wording import listed, named
 from btsvm.progress import progress
@@ -16,38 +19,49 @@ MAX_CATEGORIES = 200
 
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(uu)?id$|^id[\W_])|[a-z]I[dD]$|(编号|序号|学号)$")
 _COUNTER_NAME = re.compile(r"(.*[\W_])?n[or]\.?|#|index|number|row|unnamed: 0", re.IGNORECASE)
-_DATE = re.compile(
-    r"\d{4}[-/.年]\d\d?[-/.月]\d|\d\d?([-/.])\d\d?\1\d\d|\d\d?:\d\d"
-    r"|\d\d?[- ][A-Za-z]{3,9}[- ]\d\d|[A-Za-z]{3,9} \d\d?,? \d{4}"
-)
+_PADDED = re.compile(rf"{END}(0\d+){END}")
+_PLAIN_INTEGER = re.compile(r"0|-?[1-9]\d{0,14}")
 
 
 def features(
-    table: pd.DataFrame, rows: pd.Index, decimal: str | None, separator: str, notes: list[str]
+    cells: dict[str, str],
+    rows: pd.Index,
+    notes: list[str],
+    *,
+    n_dropped: int,
+    decimal: str | None,
+    separator: str,
+    categories: Collection[str],
+    keep: Collection[str],
 ) -> pd.DataFrame:
     """Numbers where a column holds numbers, and text elsewhere, with NaN for what is missing."""
-    n_dropped, table = len(table) - len(rows), table.loc[rows]
-    remarks: dict[str, list[str]] = {name: [] for name in table}
-    large = table.size > 500_000
-    digits = {
-        name: _digits(table[name], remarks[name])
-        for name in progress(list(table), "Checking columns", show=large)
-    }
-    marks = {name: _numbers.decimal_marks(found.values()) for name, found in digits.items()}
+    remarks: dict[str, list[str]] = {name: [] for name in cells}
+    large = len(cells) * len(rows) > 2_000_000
+    digits, marks = {}, {}
+    for name, column in progress(cells.items(), "Checking columns", show=large):
+        if name in categories or (name in keep and _holds_codes(unpacked(column, rows, name))):
+            continue
+        if (possible := _numbers.decimal_marks(column)) and re.search(r"\d", column):
+            digits[name], marks[name] = column, possible
+        elif bare := _digits(unpacked(column, rows, name), remarks[name]):
+            digits[name], marks[name] = bare, _numbers.decimal_marks(bare)
     evident = {possible[0] for possible in marks.values() if len(possible) == 1}
     columns = {}
     for name, said in progress(remarks.items(), "Reading columns", show=large):
-        if digits[name]:
+        if name in digits:
             possible = [mark for mark in marks[name] if decimal in (None, mark)]
-            mark = _decimal(name, list(digits[name].values()), possible, evident, separator, said)
-            column = _as_numbers(table[name], digits[name], mark, said)
+            mark = _decimal(name, digits[name], possible, evident, separator, said)
+            values = pd.Series(_as_numbers(digits[name], mark, said), rows, name=name, copy=False)
         else:
-            column = _as_text(table[name], said)
-        if reason := _why_not_a_feature(column, n_dropped + column.isna().sum()):
+            values = _as_text(unpacked(cells[name], rows, name), name in keep, said)
+        if name in keep:
+            is_date = name not in digits and not _ID_NAME.search(name) and holds_dates(values)
+            columns[name] = as_dates(values) if is_date else values
+        elif reason := _why_not_a_feature(values, n_dropped + values.isna().sum()):
             said[:] = [f"left out, as {reason}"]
         else:
-            said += _doubts(column)
-            columns[name] = column
+            said += _doubts(values)
+            columns[name] = values
     alike = defaultdict(list)
     for name, said in remarks.items():
         for remark in said:
@@ -55,12 +69,31 @@ def features(
     for remark, names in alike.items():
         subject = "Column" if len(names) == 1 else "Each of the columns"
         notes.append(f"{subject} {listed(names, 20)}: {remark}.")
-    return pd.DataFrame(columns)
+    return pd.DataFrame(columns, index=rows, copy=False)
 
 
-def _digits(column: pd.Series, said: list[str]) -> dict[str, str]:
+def _holds_codes(column: pd.Series) -> bool:
+    """Whether a kept column would lose something as numbers, as 007, 12b or 18 digits would."""
+    odd = [cell for cell in column.unique() if not (is_gap(cell) or _PLAIN_INTEGER.fullmatch(cell))]
+    measured = any(re.search("[.,]", cell) for cell in odd) and not _ID_NAME.search(
+        str(column.name)
+    )
+    return bool(odd) and not measured
+
+
+def _digits(column: pd.Series, said: list[str]) -> str:
+    """The column packed, without its unit and its rarer marks for a gap. Empty if it is text."""
+    distinct = column.unique()
+    numbers = _bare_numbers(column, [cell for cell in distinct if not is_gap(cell)], said)
+    if not numbers:
+        return ""
+    if gaps := [cell for cell in distinct if is_gap(cell) and cell not in _numbers.USUAL_GAPS]:
+        said.append(f"read {listed(gaps)} as missing")
+    return packed(numbers.get(cell, "") for cell in column.tolist())
+
+
+def _bare_numbers(column: pd.Series, values: list[str], said: list[str]) -> dict[str, str]:
     """Each distinct number as typed, and without its unit. Empty for a column of text."""
-    values = [cell for cell in column.unique() if not is_gap(cell)]
     words = [cell for cell in values if not is_number(cell)]
     if not words:
         return dict(zip(values, values, strict=True))
@@ -88,20 +121,23 @@ def _digits(column: pd.Series, said: list[str]) -> dict[str, str]:
 
 def _decimal(
     name: str,
-    numbers: list[str],
+    column: str,
     possible: list[str],
     evident: set[str],
     separator: str,
     said: list[str],
 ) -> str:
     """Settle a column's decimal mark by its own numbers, or else by the other columns'."""
+    if len(possible) == 1 or (possible and not any(mark in column for mark in ".,．，")):
+        return possible[0]
+    numbers = [cell for cell in column.split(END) if not is_gap(cell)]
     if not possible:
         odd = [next((n for n in numbers if not _numbers.fits(n, mark)), "") for mark in ".,"]
         raise ValueError(
             f"Column {name!r} does not keep to the one decimal mark: {listed(filter(None, odd))}."
         )
     doubtful = next((number for number in numbers if re.search("[.,．，]", number)), None)
-    if len(possible) == 1 or doubtful is None:
+    if doubtful is None:
         return possible[0]
     has_point = "." in doubtful
     if has_point and "," not in evident and (evident or separator != ";"):
@@ -119,24 +155,33 @@ def _decimal(
     return mark
 
 
-def _as_numbers(column: pd.Series, digits: dict[str, str], mark: str, said: list[str]) -> pd.Series:
-    values = {cell: _numbers.to_number(number, mark) for cell, number in digits.items()}
-    numbers = column.map(values.get).astype(float).replace([np.inf, -np.inf], np.nan)
-    usual = _numbers.MISSING - _numbers.ERRORS
-    if unusual := [cell for cell in column[numbers.isna()].unique() if cell not in usual]:
-        said.append(f"read {listed(unusual)} as missing")
-    if padded := [cell for cell in digits if cell[0] == "0" and cell.isdigit() and len(cell) > 1]:
-        said.append(f"read as numbers, though {listed(padded[:1])} may be a code")
-    whole = (numbers % 1 == 0).all() and numbers.abs().max() < 2**53
+def _as_numbers(column: str, mark: str, said: list[str]) -> np.ndarray:
+    numbers = _numbers.to_numbers(column, mark)
+    if (huge := np.isinf(numbers)).any():
+        said.append(f"read {listed([column.split(END)[huge.argmax()]])} as missing")
+        numbers[huge] = np.nan
+    if padded := _PADDED.search(END + column):
+        said.append(f"read as numbers, though {padded[1]!r} may be a code")
+    whole = (numbers == numbers.round()).all() and np.abs(numbers).max() < 2**53
     return numbers.astype("int64") if whole else numbers
 
 
-def _as_text(column: pd.Series, said: list[str]) -> pd.Series:
-    values = set(column)
+def _as_text(column: pd.Series, keep: bool, said: list[str]) -> pd.Series:
+    values = set(column.unique())
     if errors := sorted(values & _numbers.ERRORS):
         said.append(f"read {listed(errors)} as missing")
-    missing = _numbers.MISSING if "+" in values else _numbers.MISSING | {"-"}
-    cells = [np.nan if cell in missing else cell for cell in column]
+    # NA can be North America, and a dash can be a grade.
+    doubtful = values & (_numbers.MISSING - _numbers.BLANKS | (set() if "+" in values else {"-"}))
+    missing = _numbers.BLANKS | doubtful
+    if doubtful and keep and not holds_dates(column[~column.isin(missing)]):
+        said.append(f"kept {listed(sorted(doubtful))} as text. Empty it if it means missing")
+        missing = _numbers.BLANKS
+    elif doubtful and not keep:
+        said.append(
+            f"read {listed(sorted(doubtful))} as missing. If it is a category, name the column in "
+            "keep="
+        )
+    cells = [np.nan if cell in missing else cell for cell in column.tolist()]
     return pd.Series(cells, index=column.index, name=column.name)
 
 
@@ -144,10 +189,10 @@ def _why_not_a_feature(column: pd.Series, n_gaps: int) -> str | None:
     values, name = column.dropna(), str(column.name)
     if values.empty:
         return "it is empty"
-    n_rows, n_values = len(values), values.nunique()
     is_text = not pd.api.types.is_numeric_dtype(values)
-    if not is_text and (values % 1 != 0).any():
+    if not is_text and (values != values.round()).any():
         return None
+    n_rows, n_values = len(values), values.nunique()
     if _ID_NAME.search(name):
         groups = "" if n_values == n_rows else ". It repeats, so rows may not be independent"
         return "its name marks it as an identifier" + groups
@@ -156,8 +201,8 @@ def _why_not_a_feature(column: pd.Series, n_gaps: int) -> str | None:
         counter = counts_up and n_rows >= (5 if values.is_monotonic_increasing else 10)
         if n_values == n_rows and (counter or _COUNTER_NAME.fullmatch(name)):
             return "it numbers the rows"
-    elif values.head(1000).str.match(_DATE).mean() > 0.8:
-        return "it holds dates or times. Turn them into numbers, such as an age, to use them"
+    elif holds_dates(values, or_times=True):
+        return "it holds dates or times. To use them, name the column in keep="
     elif n_values >= max(5, 0.9 * n_rows):
         return "nearly every row has its own text, like a name or a remark"
     elif n_values > MAX_CATEGORIES:
@@ -167,13 +212,13 @@ def _why_not_a_feature(column: pd.Series, n_gaps: int) -> str | None:
 
 def _doubts(column: pd.Series) -> list[str]:
     values = column.dropna()
-    if values.nunique() == 1:
+    if (values == values.iloc[0]).all():
         return ["kept, though it has only one value"]
     if not pd.api.types.is_numeric_dtype(values):
         return lookalikes(list(values.unique()))
     if values.min() in (-99, -999, -9999) and not values.between(values.min() + 1, -1).any():
         return [f"kept {values.min():g} as a number, though it may stand for a missing value"]
-    if len(values) >= 10 and (values % 1 == 0).all() and (values.diff().iloc[1:] > 0).all():
+    if len(values) >= 10 and (np.diff(values) > 0).all() and (values % 1 == 0).all():
         return ["kept, though it rises in every row. Drop it if it is only a serial number"]
     return []
 

@@ -11,7 +11,11 @@ from btsvm._utils.wording import listed, named
 MAX_CLASSES = 200
 
 
-def labels(column: pd.Series, advice: str, notes: list[str]) -> pd.Series:
+class LabelNeeded(ValueError):
+    """No label column was named, and the last column cannot be one."""
+
+
+def labels(column: pd.Series, guessed: bool, advice: str, notes: list[str]) -> pd.Series:
     """The label of each row that has one. `advice` ends any refusal."""
     typed = [value for value in column.unique() if value not in _numbers.BLANKS]
     known = [value for value in typed if value not in _numbers.MISSING]
@@ -21,7 +25,22 @@ def labels(column: pd.Series, advice: str, notes: list[str]) -> pd.Series:
     kept = column[column.isin(classes)]
     subject = f"The label column {column.name!r}"
     if fault := _fault(classes, len(kept), numeric):
-        raise ValueError(f"{subject} {fault}. {advice}")
+        if guessed:
+            raise LabelNeeded(
+                f"No target was given, and the last column {column.name!r} {fault}. "
+                f"Name the label column as target. {advice}"
+            )
+        raise ValueError(f"{subject} {fault}. Choose another as target. {advice}")
+    if guessed:
+        notes.append(
+            f"Took the last column, {column.name!r}, as the label. Give target= for another."
+        )
+    counts = kept.value_counts()
+    if list(counts.index[counts == 1]) == [kept.iloc[0]] and len(kept) > 3 * len(classes):
+        notes.append(
+            f"{subject}: kept {kept.iloc[0]!r} as a class, though only row {kept.index[0]} has it. "
+            "Delete that row if it is part of the header."
+        )
     if len(kept) < len(column):
         rows = named("row", column.index.difference(kept.index))
         notes.append(f"Left out {rows}, with no label in {column.name!r}.")
@@ -36,9 +55,8 @@ def labels(column: pd.Series, advice: str, notes: list[str]) -> pd.Series:
 
 
 def _has_fractions(numbers: list[str]) -> bool:
-    return any(
-        _numbers.to_number(number, _numbers.decimal_marks([number])[0]) % 1 for number in numbers
-    )
+    marks = ("." if _numbers.fits(number, ".") else "," for number in numbers)
+    return any(value % 1 for value in map(_numbers.to_number, numbers, marks))
 
 
 def _fault(classes: list[str], n_rows: int, numeric: bool) -> str | None:

@@ -1,23 +1,128 @@
 """Find the table among a file's rows: below its titles, above its totals, under its header."""
 
+import math
 import re
 from collections import Counter
-from itertools import islice, pairwise
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, pairwise
 from statistics import median
 
+import numpy as np
 import pandas as pd
 
-from btsvm._tables.files import Rows
-from btsvm._tables.numbers import is_gap, is_number, split_unit
+from btsvm._tables.files import END, Row, packed
+from btsvm._tables.numbers import is_gap, is_number, is_quantity
 from btsvm._utils.wording import listed, named
 
+Rows = dict[int, list[str]]
+
+_BATCH_CELLS = 100_000
+_NO_TABLE = "The file holds no table: it reads like prose, not like rows with the same columns."
 _TOTAL = re.compile(
     r"((grand |sub-?)?totals?|sum|mean|average|summe|gesamt|合计|总计|小计|平均值?)[:：]?", re.I
 )
 
 
-def find_table(rows: Rows, header: bool | None, notes: list[str]) -> pd.DataFrame:
-    """The cells as strings, under their column names, indexed by row number in the file."""
+def find_table(
+    rows: Iterator[Row], header: bool | None, separator: str, notes: list[str]
+) -> tuple[dict[str, str], pd.Index]:
+    """The packed columns by name, and the number in the file of each of their rows."""
+    batches = _batches(rows)
+    top, is_whole = next(batches)
+    width, full = _shape(top)
+    columns = _Columns(width)
+    others: Rows = {}
+    for batch, is_last in chain([(top, is_whole)], batches):
+        body = _without_margins(batch, width, full, batch is top, is_last)
+        if batch is top:
+            names_row, names = _take_header(body, header, notes)
+            heading = top.get(names_row)
+        repeats = [number for number, cells in body.items() if cells == heading]
+        for number in repeats + (_totals(body) if is_last else []):
+            body.pop(number, None)
+        others |= {n: cells for n, cells in batch.items() if n not in body and n != names_row}
+        columns.add(body)
+    if is_whole and body and _is_prose(list(body.values()), separator):
+        raise ValueError(_NO_TABLE)
+    cells, numbers = columns.finished()
+    if others:
+        texts = [" ".join(filter(None, row)) for row in others.values()]
+        notes.append(f"Left out {named('row', others)}, not part of the data: {listed(texts)}.")
+    if names:
+        return _with_names(cells, names, notes), numbers
+    filled = [column for column in cells if column.strip(END)]
+    return {f"column {place}": column for place, column in enumerate(filled, 1)}, numbers
+
+
+def declared_table(names: list[str], rows: Iterator[Row]) -> tuple[dict[str, str], pd.Index]:
+    """As `find_table`, for a format that has told its names and has nothing but records."""
+    columns = _Columns(len(names))
+    for batch, _ in _batches(rows):
+        columns.add(batch)
+    cells, numbers = columns.finished()
+    return dict(zip(names, cells, strict=True)), numbers
+
+
+def _batches(rows: Iterator[Row]) -> Iterator[tuple[Rows, bool]]:
+    """The rows in lots, each with whether it is the last. No lot is small unless the file is."""
+    held: Rows = {}
+    batch: Rows = {}
+    n_cells = 0
+    for number, cells in rows:
+        batch[number] = cells
+        n_cells += len(cells)
+        if n_cells > _BATCH_CELLS:
+            if held:
+                yield held, False
+            held, batch, n_cells = batch, {}, 0
+    yield held | batch, True
+
+
+class _Columns:
+    """Gathers rows into packed columns, and checks that they make a rectangle."""
+
+    def __init__(self, width: int) -> None:
+        self.pieces: list[list[str]] = [[] for _ in range(width)]
+        self.numbers: list[np.ndarray] = []
+        self.first_of_length: dict[int, Row] = {}
+
+    def add(self, rows: Rows) -> None:
+        width, records = len(self.pieces), []
+        for number, cells in rows.items():
+            if len(cells) != width:
+                if any(cells[width:]):
+                    raise self._ragged(number, cells)
+                self.first_of_length.setdefault(len(cells), (number, cells))
+                cells = (cells + [""] * width)[:width]
+            records.append(cells)
+        for pieces, column in zip(self.pieces, zip(*records, strict=True), strict=False):
+            pieces.append(packed(column))
+        self.numbers.append(np.fromiter(rows, np.int64))
+
+    def finished(self) -> tuple[list[str], pd.Index]:
+        numbers = pd.Index(np.concatenate(self.numbers))
+        if numbers.empty:
+            raise ValueError("The file has a header but no rows of data.")
+        columns = ["".join(pieces) for pieces in self.pieces]
+        # A separator at the end of most lines makes no column.
+        for length, row in self.first_of_length.items():
+            if any(column.strip(END) for column in columns[length:]):
+                raise self._ragged(*row)
+        return columns[: min(self.first_of_length, default=None)], numbers
+
+    def _ragged(self, number: int, cells: list[str]) -> ValueError:
+        return ValueError(
+            f"Row {number} has {len(cells)} cells, but most rows have {len(self.pieces)}: "
+            f"{listed(cells, 8)}. Look for a stray or missing separator, or give separator=."
+        )
+
+
+def _filled(cells: list[str]) -> int:
+    return len(cells) - cells.count("")
+
+
+def _shape(rows: Rows) -> tuple[int, float]:
+    """How many cells most rows have, and how many of those are usually filled."""
     if not rows:
         raise ValueError("The file is empty.")
     widths = Counter(len(cells) for cells in rows.values() if len(cells) > 1)
@@ -26,31 +131,22 @@ def find_table(rows: Rows, header: bool | None, notes: list[str]) -> pd.DataFram
             "The file has one column, and a table needs a label and a feature. If something "
             "other than , ; | tab or space divides its cells, give separator=."
         )
-    width = widths.most_common(1)[0][0]
-    body = _without_margins(rows, width)
-    names = _take_header(body, header, notes)
-    if not body:
-        raise ValueError("The file has a header but no rows of data.")
-    heading = None if names is None else rows[names]
-    for number in _totals(body) + [n for n, cells in body.items() if cells == heading]:
-        body.pop(number, None)
-    if others := [number for number in rows if number not in body and number != names]:
-        texts = [" ".join(filter(None, rows[number])) for number in others]
-        notes.append(f"Left out {named('row', others)}, not part of the data: {listed(texts)}.")
-    table = _rectangle(body, width)
-    if heading is None:
-        table = table.loc[:, (table != "").any()]
-        return table.set_axis([f"column {i + 1}" for i in range(table.shape[1])], axis=1)
-    return _with_names(table, heading, notes)
+    width, n_rows = widths.most_common(1)[0]
+    if n_rows == 1 and len(rows) > 2:
+        raise ValueError(_NO_TABLE)
+    return width, median(_filled(cells) for cells in rows.values() if len(cells) == width)
 
 
-def _filled(cells: list[str]) -> int:
-    return len(cells) - cells.count("")
+def _is_prose(rows: list[list[str]], separator: str) -> bool:
+    """Whether no column holds numbers or recurring values. A few lines can share a word by luck."""
+    columns = list(zip(*rows, strict=False))
+    if any(all(is_gap(cell) or is_quantity(cell) for cell in c) for c in columns):
+        return len(rows) == 1 and separator == " "
+    return (separator == " " and len(rows) < 4) or all(len(set(c)) == len(c) for c in columns)
 
 
-def _without_margins(rows: Rows, width: int) -> Rows:
+def _without_margins(rows: Rows, width: int, full: float, is_first: bool, is_last: bool) -> Rows:
     """The rows from the header or first record to the last record, comments aside."""
-    full = median(_filled(cells) for cells in rows.values() if len(cells) == width)
 
     def is_title(cells: list[str]) -> bool:
         sparse = _filled(cells) <= max(1, full / 2) and not is_number(next(filter(None, cells)))
@@ -61,64 +157,95 @@ def _without_margins(rows: Rows, width: int) -> Rows:
         return alone or (len(cells) != width and not any(map(is_number, cells[:2])))
 
     body = {n: cells for n, cells in rows.items() if len(cells) == width or cells[0][:1] != "#"}
-    for number in list(body)[:-1]:
+    for number in list(body)[:-1] if is_first else []:
         if not is_title(body[number]):
             break
         del body[number]
-    while len(body) > 1 and is_footer(body[next(reversed(body))]):
+    while is_last and len(body) > 1 and is_footer(body[next(reversed(body))]):
         body.popitem()
     return body
 
 
-def _take_header(body: Rows, header: bool | None, notes: list[str]) -> int | None:
-    """Remove the header from `body`, with any rows of units or groups, and return its number."""
+def _take_header(body: Rows, header: bool | None, notes: list[str]) -> tuple[int, list[str]]:
+    """Remove the header's rows from `body`. Return the number of its main row, and the names."""
     if header is False:
-        return None
-    top = list(islice(body.items(), 1000))
-    wordy: list[int] = []
-    for place, (_, cells) in enumerate(top[: min(10, len(top) - 1)]):
-        signs = _signs(cells, [row for _, row in top[place + 1 :]])
+        return 0, []
+    top = list(islice(body.values(), 1000))
+    depth = 0
+    for place, cells in enumerate(top[: min(10, len(top) - 1)]):
+        signs = _signs(cells, top[place + 1 :])
         if not signs["word"] or signs["familiar"]:
             break
         if not signs["number"]:
-            wordy = [number for number, _ in top[: place + 1]]
-    if wordy:
-        names = max(
-            wordy, key=lambda number: len({c for c in body[number] if c and not is_number(c)})
+            depth = place + 1
+    if not (depth or header or _has_header(next(iter(body)), top, notes)):
+        return 0, []
+    depth = depth or 1
+    number = max(islice(body, depth), key=lambda number: _n_names(body[number]))
+    while depth < min(10, len(top)) and _is_alien(top[depth], top[depth + 1 :]):
+        depth += 1
+    names = _completed(body[number], top[:depth])
+    for row in list(islice(body, depth)):
+        del body[row]
+    return number, names
+
+
+def _has_header(number: int, top: list[list[str]], notes: list[str]) -> bool:
+    cells, signs = top[0], _signs(top[0], top[1:])
+    if not _reads_as_names(cells, signs):
+        notes.append(
+            f"Found no header, so the columns are numbered. If row {number} is one "
+            f"({listed(cells)}), give header=True."
         )
-        for number in wordy:
-            del body[number]
-        return names
-    number, cells = top[0]
-    signs = _signs(cells, [row for _, row in top[1:]])
-    if header or _reads_as_names(cells, signs):
-        if not header and (signs["number"] or signs["familiar"]):
-            notes.append(
-                f"Took row {number} as the header: {listed(cells)}. If it is data, give "
-                "header=False."
-            )
-        del body[number]
-        return number
-    notes.append(
-        f"Found no header, so the columns are numbered. If row {number} is one "
-        f"({listed(cells)}), give header=True."
-    )
-    return None
+        return False
+    if signs["number"] or signs["familiar"]:
+        notes.append(
+            f"Took row {number} as the header: {listed(cells)}. If it is data, give header=False."
+        )
+    return True
+
+
+def _n_names(cells: Iterable[str]) -> int:
+    return len({cell for cell in cells if cell and not is_number(cell)})
+
+
+def _completed(names: list[str], header: list[list[str]]) -> list[str]:
+    """The names, with the header's other rows joined to any that is blank or shared."""
+    joined = list(names)
+    for place, name in enumerate(names):
+        if "" in names[place : place + 2] or names.count(name) > 1:
+            parts = [cells[place] for cells in header if len(cells) == len(names) and cells[place]]
+            joined[place] = " ".join(dict.fromkeys(parts))
+    return joined if _n_names(joined) > _n_names(names) else names
+
+
+def _is_alien(cells: list[str], below: list[list[str]]) -> bool:
+    """Whether a row of text is less like the rows beneath than 99 records in 100 would be."""
+    chances = []
+    for cell, *column in zip(cells, *below, strict=False):
+        if not is_gap(cell):
+            if cell in column or is_quantity(cell):
+                return False
+            # A record brings a new value about as often as its column has one that occurs once.
+            chances.append((list(Counter(column).values()).count(1) + 1) / (len(below) + 1))
+    return sum(chance < 0.5 for chance in chances) > 1 and math.prod(chances) < 0.01
 
 
 def _signs(cells: list[str], below: list[list[str]]) -> Counter[str]:
     """Count how the cells of one row compare with the columns beneath them."""
     signs: Counter[str] = Counter()
     below = [row for row in below if row != cells]  # Joined files repeat their header.
+    # A name that is merged down the header stands in the next row or two as well.
+    merged = 0 if len(below) < 6 or any(map(is_quantity, cells)) else 2
     for place, cell in enumerate(cells):
         column = [row[place] for row in below if place < len(row) and not is_gap(row[place])]
         if is_gap(cell) or not column:
             continue
-        if 2 * sum(is_number(split_unit(value)[0]) for value in column[:40]) > len(column[:40]):
-            word = "familiar" if cell in column else "word"
-            signs["number" if is_number(split_unit(cell)[0]) else word] += 1
-        elif len(set(column)) < len(column) or cell in column:
-            signs["familiar" if cell in column else "new"] += 1
+        familiar = cell in column[merged:]
+        if 2 * sum(map(is_quantity, column[:40])) > len(column[:40]):
+            signs["number" if is_quantity(cell) else "familiar" if familiar else "word"] += 1
+        elif len(set(column)) < len(column) or familiar:
+            signs["familiar" if familiar else "new"] += 1
     return signs
 
 
@@ -147,43 +274,38 @@ def _totals(body: Rows) -> list[int]:
     return found
 
 
-def _rectangle(body: Rows, width: int) -> pd.DataFrame:
-    # A separator at the end of most lines makes no column.
-    shortest = min(map(len, body.values()))
-    if shortest < width and not any(any(cells[shortest:]) for cells in body.values()):
-        width = shortest
-    for number, cells in body.items():
-        if len(cells) < width or any(cells[width:]):
-            raise ValueError(
-                f"Row {number} has {len(cells)} cells, but most rows have {width}: "
-                f"{listed(cells, 8)}. Look for a stray or missing separator, or give separator=."
-            )
-    cells_by_row = [cells[:width] for cells in body.values()]
-    return pd.DataFrame(cells_by_row, index=list(body), columns=range(width), dtype=object)
-
-
-def _with_names(table: pd.DataFrame, names: list[str], notes: list[str]) -> pd.DataFrame:
-    width = table.shape[1]
-    while len(names) < width and (table[width - 1] == "").all():
+def _with_names(cells: list[str], names: list[str], notes: list[str]) -> dict[str, str]:
+    width = len(cells)
+    while len(names) < width and not cells[width - 1].strip(END):
         width -= 1
-    if len(names) == width - 1 and table[0].is_unique and not table[0].str.contains("[.,]").any():
-        names = ["", *names]  # R writes no name above its row names.
+    if len(names) == width - 1 and _lacks_first_name(cells[0], cells[width - 1]):
+        names = ["", *names]
     if len(names) < width or any(names[width:]):
         raise ValueError(
             f"The header has {len(names)} names, but the rows have {width} cells: "
             f"{listed(names, 8)}. Look for a stray or missing separator."
         )
     columns = {}
-    for place, typed in enumerate(names[:width]):
-        name, filled = typed or f"column {place + 1}", table[place][table[place] != ""]
-        if not typed and 4 * len(filled) < len(table):
-            if len(filled):
+    for place, (typed, column) in enumerate(zip(names[:width], cells, strict=False), 1):
+        name = typed or f"column {place}"
+        if not typed and 4 * len(filled := re.findall(f"[^{END}]+", column)) < column.count(END):
+            if filled:
                 notes.append(f"Left out unnamed {name}, which holds only {listed(filled)}.")
             continue
         while name in columns or (name != typed and name in names):
-            name += f" ({place + 1})"
+            name += f" ({place})"
         if name != typed:
             fault = f"repeats the name {typed!r}" if typed else "has no name"
-            notes.append(f"Column {place + 1} {fault}, so it is called {name!r}.")
-        columns[name] = table[place]
-    return pd.DataFrame(columns, dtype=object)
+            notes.append(f"Column {place} {fault}, so it is called {name!r}.")
+        columns[name] = column
+    return columns
+
+
+def _lacks_first_name(first: str, last: str) -> bool:
+    """Whether a header that is one name short stands over row names or labels, as R writes it."""
+    values = first.split(END)[:-1]
+    if re.search(r"\d[.,]\d", first):
+        return False
+    # Integers that repeat may be a feature, unless the last column is no label either.
+    named_rows = len(set(values)) == len(values) or not any(map(is_number, set(values)))
+    return named_rows or bool(re.search(r"\d[.,]\d", last))

@@ -1,13 +1,18 @@
 """The ways in which people write a number, or the lack of one."""
 
 import re
-from collections.abc import Iterable
+
+import numpy as np
+
+from btsvm._tables.files import END
+from btsvm._utils.arrays import Array
 
 # These mean "missing" in any feature. The lower-case ones do so only among numbers, as "None" or
 # "Na" can be a category.
 ERRORS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
 BLANKS = {"", "?", "N/A", "n/a", "NaN", "nan", "<NA>", *ERRORS}
 MISSING = {*BLANKS, "NA", "NULL", "null", r"\N", "--", "–", "—", "."}
+USUAL_GAPS = dict.fromkeys(MISSING - ERRORS, "nan")
 INFINITE = {sign + word for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")}
 _NO_NUMBER = {mark.lower() for mark in MISSING} | INFINITE
 _NO_NUMBER |= {"-", "..", "...", "*", "/", "n.a.", "n.d.", "nd", "none", "missing", "unknown"}
@@ -17,12 +22,18 @@ _LOOKALIKES = str.maketrans("−－．，’\u00a0\u202f", "--.,'  ")
 _UNIT = re.compile(r"([$€£¥]?) ?(.*\d) ?([%‰°℃$€£¥]|°?[^\W\d_][^\d\s]{0,7})?")
 
 
-def _pattern(point: str, group: str) -> re.Pattern[str]:
-    whole = rf"\d+|[1-9]\d{{0,2}}(?:[{group} ']\d{{3}})+"
-    return re.compile(rf"[+-]?(?:(?:{whole})(?:[{point}]\d*)?|[{point}]\d+)(?:[eE][+-]?\d+)?")
+def _pattern(point: str, group: str) -> str:
+    whole = rf"[1-9]\d{{0,2}}(?:[{group} ']\d{{3}})+"
+    digits = rf"\d++[{point}]?+\d*+|[{point}]\d++|{whole}(?:[{point}]\d*)?"
+    return rf"[+-]?+(?:{digits})(?:[eE][+-]?\d++|)"
 
 
-_WRITTEN_WITH = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_WRITTEN_WITH = {mark: re.compile(number) for mark, number in _PATTERNS.items()}
+_GAP = "|".join(map(re.escape, USUAL_GAPS))
+_ALL_WRITTEN_WITH = {
+    mark: re.compile(f"(?:{number}{END}|(?:{_GAP}){END})*+") for mark, number in _PATTERNS.items()
+}
 _TO_PYTHON = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 
 
@@ -39,14 +50,27 @@ def is_number(cell: str) -> bool:
     return fits(cell, ".") or fits(cell, ",")
 
 
+def is_quantity(cell: str) -> bool:
+    """Whether the cell is a number, with or without a unit."""
+    return is_number(cell) or bool(split_unit(cell)[1])
+
+
 def to_number(cell: str, decimal: str) -> float:
     return float(_plain(cell).translate(_TO_PYTHON[decimal]))
 
 
-def decimal_marks(numbers: Iterable[str]) -> list[str]:
-    """The decimal marks with which every one of `numbers` makes sense."""
-    numbers = list(numbers)
-    return [mark for mark in ".," if all(fits(cell, mark) for cell in numbers)]
+def to_numbers(column: str, decimal: str) -> Array:
+    """A packed column of numbers and usual gaps, as floats."""
+    cells = _plain(column).translate(_TO_PYTHON[decimal]).split(END)[:-1]
+    try:
+        return np.array(cells, dtype=float)
+    except ValueError:
+        return np.array([USUAL_GAPS.get(cell, cell) for cell in cells], dtype=float)
+
+
+def decimal_marks(column: str) -> list[str]:
+    """The decimal marks with which each cell of a packed column is a number or a usual gap."""
+    return [mark for mark in ".," if _ALL_WRITTEN_WITH[mark].fullmatch(_plain(column))]
 
 
 def split_unit(cell: str) -> tuple[str, str]:

@@ -2,17 +2,24 @@
 
 import os
 import warnings
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import compress
 from pathlib import Path
 
 import pandas as pd
 
-from btsvm._tables import files as _files
+from btsvm._tables import formats, workbooks
 from btsvm._tables.columns import features
-from btsvm._tables.labels import labels
-from btsvm._tables.layout import find_table
+from btsvm._tables.files import END, Row, check_size, packed, unpacked
+from btsvm._tables.labels import LabelNeeded, labels
+from btsvm._tables.layout import declared_table, find_table
+from btsvm._tables.text import decode, text_rows
 from btsvm._utils.arguments import check_option
 from btsvm._utils.wording import listed
+from btsvm.progress import progress
+
+__all__ = ["LabelNeeded", "Table", "contents", "parse", "read_table"]
 
 
 def read_table(
@@ -24,8 +31,9 @@ def read_table(
     separator: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
+    keep: str | Iterable[str] = (),
 ) -> tuple[pd.DataFrame, pd.Series]:
-    """Read features and labels from CSV, TSV, space-separated text or an .xlsx workbook.
+    """Read features and labels from a text table, a workbook, or an ARFF or LIBSVM file.
 
     Titles, totals, identifiers, dates and rows with no label are left out. Whatever is left out or
     doubtful gets a warning that names it. The keyword arguments are needed only when a warning or
@@ -36,7 +44,7 @@ def read_table(
     path : str or path
         The file: at most 100 MB (unpacked, for a workbook), 2,000 columns and 200 classes.
     target : str, optional
-        The name of the label column. By default it is the last.
+        The name of the label column. By default it is the last, and a warning says so.
     sheet : str, optional
         The sheet of a workbook. By default it is the largest.
     header : bool, optional
@@ -47,11 +55,15 @@ def read_table(
         The decimal mark. The other one then marks thousands.
     encoding : str, optional
         The encoding of a text file, such as "cp1252" or "gbk".
+    keep : str or list of str, optional
+        Columns that stay in `X` whatever they look like, such as a patient's number or the date
+        of a visit. Identifiers stay as typed, dates become datetime64, and "NA" among words is
+        a word.
 
     Returns
     -------
     X : DataFrame
-        Columns of numbers or of text, with NaN where a value is missing.
+        Columns of numbers, text or kept dates, with NaN where a value is missing.
     y : Series
         The labels as typed: text, or integers if every one is a plain integer.
 
@@ -78,44 +90,79 @@ def read_table(
         decimal=decimal,
         encoding=encoding,
     )
-    X, y, notes = table.split(target)
+    X, y, notes = table.split(target, keep)
     for note in notes:
         warnings.warn(note, stacklevel=2)
-    return X, y
+    return X.reset_index(drop=True), y.reset_index(drop=True)
 
 
 @dataclass
 class Table:
-    """A file's cells as strings, before a label column is chosen."""
+    """A file's packed columns by name, before a label column is chosen."""
 
-    cells: pd.DataFrame
-    separator: str
-    decimal: str | None
+    cells: dict[str, str]
+    rows: pd.Index
     notes: list[str]
+    separator: str = ""
+    decimal: str | None = None
+    # What the file's format declares, where it does.
+    categories: list[str] = field(default_factory=list)
+    label: str | None = None
 
-    def split(self, target: str | None) -> tuple[pd.DataFrame, pd.Series, list[str]]:
+    def split(
+        self, target: str | None, keep: str | Iterable[str] = ()
+    ) -> tuple[pd.DataFrame, pd.Series, list[str]]:
+        """Features and labels, indexed by row number in the file, and the remarks on them."""
         names, notes = list(self.cells), list(self.notes)
+        keep = [str(name) for name in keep] if pd.api.types.is_list_like(keep) else [str(keep)]
+        target = self.label if target is None else str(target)
+        label = names[-1] if target is None else target
+        if label not in names:  # A named column answers to its number too.
+            label = {f"column {place}": name for place, name in enumerate(names, 1)}.get(
+                label, label
+            )
         advice = f"The columns are {listed(names, 40)}."
-        if target is not None and str(target) not in names:
-            raise ValueError(f"No column is named {target!r}. {advice}")
-        label = names[-1] if target is None else str(target)
-        y = labels(self.cells[label], f"Choose another as target. {advice}", notes)
-        X = features(self.cells.drop(columns=label), y.index, self.decimal, self.separator, notes)
-        if not (X.nunique(dropna=False) > 1).any():
+        if unknown := [name for name in [label, *keep] if name not in names]:
+            raise ValueError(f"No column is named {unknown[0]!r}. {advice}")
+        if label in keep:
+            refusal = LabelNeeded if target is None else ValueError
+            raise refusal(f"{label!r} cannot be both kept and the label. Name another as target.")
+        advice = " ".join([advice, *(note for note in notes if workbooks.ALL_ZEROS in note)])
+        y = labels(unpacked(self.cells[label], self.rows, label), target is None, advice, notes)
+        cells = {name: column for name, column in self.cells.items() if name != label}
+        if n_dropped := len(self.rows) - len(y):
+            labelled = self.rows.isin(y.index).tolist()
+            cells = {name: packed(compress(cells[name].split(END), labelled)) for name in cells}
+        X = features(
+            cells,
+            y.index,
+            notes,
+            n_dropped=n_dropped,
+            decimal=self.decimal,
+            separator=self.separator,
+            categories=self.categories,
+            keep=keep,
+        )
+        if not any(X[name].nunique(dropna=False) > 1 for name in X):
             raise ValueError(" ".join([f"No feature is left to predict {label!r} from.", *notes]))
-        notes += [
-            f"Column {name!r}: kept, though it matches the label exactly and may give it away."
-            for name in X
-            if len(y) >= 5 * y.nunique() and (X[name].factorize()[0] == y.factorize()[0]).all()
-        ]
-        return X.reset_index(drop=True), y.reset_index(drop=True), notes
+        if len(y) >= 5 * y.nunique():
+            notes += [
+                f"Column {name!r}: kept, though it matches the label exactly and may give it away."
+                for name in X
+                if _match(X[name].head(100), y.head(100)) and _match(X[name], y)
+            ]
+        return X, y, notes
+
+
+def _match(column: pd.Series, y: pd.Series) -> bool:
+    return bool((column.factorize()[0] == y.factorize()[0]).all())
 
 
 def contents(path: str | os.PathLike[str]) -> bytes:
     file = Path(path).expanduser()
     if file.is_dir():
         raise ValueError(f"{str(path)!r} is a folder, not a file.")
-    _files.check_size(file.stat().st_size)
+    check_size(file.stat().st_size)
     return file.read_bytes()
 
 
@@ -133,16 +180,28 @@ def parse(
         raise ValueError(f"header must be True, False or None, not {header!r}.")
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise ValueError(f"separator must be one character, such as ';', not {separator!r}.")
-    _files.check_size(len(data))
-    if not data.strip():
+    check_size(len(data))
+    if not data or data.isspace():
         raise ValueError("The file is empty.")
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise ValueError(
-            "The file is an old .xls workbook, or has a password. Save it as CSV or plain .xlsx."
-        )
     notes: list[str] = []
-    if data.startswith(b"PK\x03\x04"):
-        rows, separator = _files.workbook_rows(data, sheet, notes), ""
+
+    def watched(rows: Iterator[Row]) -> Iterator[Row]:
+        return iter(progress(rows, "Reading rows")) if len(data) > 10_000_000 else rows
+
+    if data.startswith((workbooks.ZIP, workbooks.OLD_EXCEL)):
+        rows, separator = workbooks.workbook_rows(data, sheet, notes), ""
     else:
-        rows, separator = _files.text_rows(_files.decode(data, encoding, notes), separator, notes)
-    return Table(find_table(rows, header, notes), separator, decimal, notes)
+        lines = decode(data, encoding, notes)
+        kind = formats.format_of(lines.read(1_000_000))
+        lines.seek(0)
+        if kind == "arff":
+            names, categories, rows = formats.arff_rows(lines)
+            return Table(*declared_table(names, watched(rows)), notes, categories=categories)
+        if kind == "libsvm":
+            names, rows = formats.libsvm_rows(lines)
+            return Table(*declared_table(names, watched(rows)), notes, label=names[-1])
+        records: Iterator[str] = lines
+        if kind == "keel":
+            records, header = ("\n" if line[0] == "@" else line for line in lines), bool(header)
+        rows, separator = text_rows(records, separator, notes)
+    return Table(*find_table(watched(rows), header, separator, notes), notes, separator, decimal)

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
-from btsvm._tables import files as _files
+from btsvm._tables import files
 from btsvm.datasets import load_car, load_glass, read_table
 
 BIRDS = pd.DataFrame(
@@ -30,7 +30,7 @@ CELLS = [list(BIRDS), *BIRDS.to_numpy().tolist()]
 
 @pytest.fixture(scope="module")
 def read(tmp_path_factory):
-    """Read text or bytes, and return X, y and all the warnings as one string."""
+    """Read text or bytes, and return X, y and the warnings, but for the guess of the label."""
     path = tmp_path_factory.mktemp("tables") / "table"
 
     def read(content, *arguments, **options):
@@ -39,7 +39,8 @@ def read(tmp_path_factory):
             warnings.simplefilter("always")
             X, y = read_table(path, *arguments, **options)
         assert all(warning.filename == __file__ for warning in caught)
-        return X, y, " ".join(str(warning.message) for warning in caught)
+        said = [str(warning.message) for warning in caught]
+        return X, y, " ".join(text for text in said if not text.startswith("Took the last column"))
 
     return read
 
@@ -333,7 +334,7 @@ REFUSED = {
     "header has 3 names": (PLAIN.replace("eggs,", ""), {}),
     "never closed": (PLAIN.replace("finch", '"finch', 1), {}),
     "No feature is left.*'id'": ("id,y\n1,a\n2,b\n", {}),
-    "old .xls": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(99), {}),
+    "damaged workbook, or": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(99), {}),
     "damaged workbook": (workbook(data=CELLS)[:900], {}),
     "neither text nor": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), {}),
     "JSON": (BIRDS.to_json(orient="records"), {}),
@@ -360,7 +361,7 @@ def test_size_limits(read, tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="101 MB, and the limit is 100 MB"):
         read_table(tmp_path / "big.csv")
     content = workbook(data=CELLS)
-    monkeypatch.setattr(_files, "MAX_BYTES", len(content))
+    monkeypatch.setattr(files, "MAX_BYTES", len(content))
     with pytest.raises(ValueError, match="Unpacked"):
         read(content)
 

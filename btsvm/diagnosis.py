@@ -1,6 +1,7 @@
-"""Find where a tree of classes loses its rows, and data on which it loses many."""
+"""Where a tree of classes loses its rows, data on which it loses many, and how trees differ."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from btsvm._utils.arrays import Array
 from btsvm.datasets import make_simulation
 
-__all__ = ["HoldOut", "error_causes", "simulated_hold_out"]
+__all__ = ["HoldOut", "disagreement", "error_causes", "simulated_hold_out"]
 
 _N_TRAIN = 3500
 
@@ -94,6 +95,25 @@ def error_causes(
     chosen = {"rows": true, "taken": true[taken], "refused": true[(true != predicted) & ~taken]}
     counts = {name: np.bincount(codes, minlength=len(classes)) for name, codes in chosen.items()}
     return pd.DataFrame({"depth": depth, **counts}, classes).sort_values("depth", kind="stable")
+
+
+def disagreement(votes: ArrayLike) -> float:
+    """The share of rows on which two members differ, averaged over all pairs of members.
+
+    Parameters
+    ----------
+    votes : array-like
+        Rows × members, such as the `votes` of an ensemble's `poll`.
+
+    Examples
+    --------
+    >>> disagreement([["a", "a", "b"], ["c", "c", "c"]])  # 2 of the 6 pairs of votes
+    0.3333333333333333
+    """
+    table = np.asarray(votes)
+    if table.ndim != 2 or not len(table) or table.shape[1] < 2:
+        raise ValueError(f"votes must be rows × at least 2 members, not of shape {table.shape}.")
+    return float(np.mean([np.mean(a != b) for a, b in combinations(table.T, 2)]))
 
 
 def _codes(name: str, labels: ArrayLike, classes: pd.Index) -> NDArray[np.intp]:

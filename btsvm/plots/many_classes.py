@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from btsvm.plots.style import GREY, MODEL_COLORS, PALE, PURPLE, TRUTH, WRONG, _axes, literal
 
-__all__ = ["plot_causes", "plot_collapse", "plot_margins", "plot_remedies"]
+__all__ = ["plot_causes", "plot_collapse", "plot_margins", "plot_remedies", "plot_seconds"]
 
 _COLORS = {
     "ceiling": TRUTH,
@@ -140,4 +140,21 @@ def plot_remedies(accuracies: pd.DataFrame, *, title: str, ax: Axes | None = Non
     ax.set_xlabel("accuracy (one dot for each data set)")
     ax.grid(axis="y", color=PALE)
     ax.set_axisbelow(True)
+    return ax
+
+
+def plot_seconds(seconds: pd.Series, *, title: str, ax: Axes | None = None) -> Axes:
+    """A bar for the time that each model took.
+
+    Examples
+    --------
+    >>> plot_seconds(pd.Series({"one-vs-one": 0.5}), title="To fit").texts[0].get_text()
+    '0.50 s'
+    """
+    ax = _axes(ax)
+    colors = [_COLORS.get(name, _COLORS["ensemble"]) for name in seconds.index]
+    bars = ax.barh([literal(name) for name in seconds.index], seconds, color=colors)
+    ax.bar_label(bars, fmt="%.2f s", padding=3)
+    ax.set(xlabel="seconds", title=title, xlim=(0, 1.25 * seconds.max()))
+    ax.yaxis.set_inverted(True)
     return ax

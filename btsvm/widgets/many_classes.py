@@ -1,5 +1,6 @@
-"""The explorer of lesson 08: build a tree in different ways, and see where it loses rows."""
+"""The explorers of lesson 08: where one tree loses rows, and whether many lose the same ones."""
 
+from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -7,19 +8,26 @@ import numpy as np
 import pandas as pd
 from matplotlib import colormaps
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
 from sklearn.metrics import confusion_matrix
 from sklearn.svm import SVC
 
 from btsvm._utils.arrays import Array
 from btsvm.comparison import mcnemar
-from btsvm.diagnosis import HoldOut, error_causes, simulated_hold_out
+from btsvm.diagnosis import HoldOut, disagreement, error_causes, simulated_hold_out
+from btsvm.ensemble import DynamicWeightedEnsemble
 from btsvm.hierarchy import CLASS_DISTANCES
 from btsvm.intervals import wilson
 from btsvm.plots.many_classes import _cause_keys, _draw_causes
+from btsvm.plots.style import BLUE, GREY, INK, WRONG, literal
 from btsvm.tree import BinaryTreeSVC
-from btsvm.widgets.explorer import Explorer, _menu
+from btsvm.widgets.explorer import Explorer, _menu, _slider
 
-__all__ = ["ManyClassesExplorer"]
+__all__ = ["ManyClassesExplorer", "VarietyExplorer"]
+
+# The map of mistakes shows the hardest of the first test rows, each wide enough to see.
+_SAMPLE, _HARDEST = 400, 100
 
 
 class _Outcome(NamedTuple):
@@ -40,7 +48,7 @@ class ManyClassesExplorer(Explorer):
     Parameters
     ----------
     random_state : int
-        The simulation's seed.
+        The seed of the simulation and of a random tree.
 
     Examples
     --------
@@ -57,7 +65,7 @@ class ManyClassesExplorer(Explorer):
         super().__init__(
             {
                 "n_classes": _menu("classes k", 30, [4, 10, 20, 30]),
-                "structure": _menu("structure", "skewed", ["skewed", "balanced"]),
+                "structure": _menu("structure", "skewed", ["skewed", "balanced", "random"]),
                 "class_distance": _menu("class distance", "centroid", CLASS_DISTANCES),
                 "routing": _menu("routing", "hard", ["hard", "soft"]),
             },
@@ -72,8 +80,8 @@ class ManyClassesExplorer(Explorer):
 
     def _fit(self, n_classes: int, **settings: str) -> _Outcome:
         data, rival = self._task(n_classes)
-        tree = BinaryTreeSVC(kernel="linear").set_params(**settings)
-        predicted = tree.fit(data.X_train, data.y_train).predict(data.X_test)
+        tree = BinaryTreeSVC(kernel="linear", random_state=self._random_state)
+        predicted = tree.set_params(**settings).fit(data.X_train, data.y_train).predict(data.X_test)
         counts = error_causes(tree.splits_, data.y_test, predicted).sort_index()
         return _Outcome(
             confusion_matrix(data.y_test, predicted, normalize="true"),
@@ -109,13 +117,91 @@ class ManyClassesExplorer(Explorer):
         return outcome.report
 
 
+class VarietyExplorer(Explorer):
+    """Choose what makes an ensemble's trees differ, and see whether they make the same mistakes.
+
+    Parameters
+    ----------
+    ensembles : dict
+        Fitted ensembles of at least 2 members, each named by the source of its variety.
+    X, y : array-like
+        Test rows and their labels.
+    one_vs_one : array-like
+        What one-vs-one predicts for those rows.
+    """
+
+    def __init__(
+        self,
+        ensembles: Mapping[str, DynamicWeightedEnsemble],
+        X: ArrayLike,
+        y: ArrayLike,
+        one_vs_one: ArrayLike,
+    ) -> None:
+        most = min((len(model.estimators_) for model in ensembles.values()), default=0)
+        if most < 2:
+            raise ValueError(
+                "ensembles must hold at least one ensemble, each of 2 members or more."
+            )
+        self._y, self._rival, self._sizes = (
+            np.asarray(y),
+            np.asarray(one_vs_one),
+            range(1, most + 1),
+        )
+        self._votes, self._answers = {}, {}
+        for name, model in ensembles.items():
+            poll, C, K = model.poll(X), model.threshold, model.n_neighbors
+            shares = [poll.decide(C, K, size, model.weighting).shares for size in self._sizes]
+            self._votes[name] = model.classes_[poll.votes]
+            self._answers[name] = model.classes_[np.argmax(shares, axis=2)]
+        super().__init__(
+            {
+                "variety": _menu("variety from", next(iter(ensembles)), ensembles),
+                "n_estimators": _slider("trees L", most, 2, most),
+            },
+            alt="A map of which trees get which test rows wrong, beside the ensemble's accuracy "
+            "against the number of trees.",
+        )
+
+    def _draw_scene(self, figure: Figure) -> None:
+        self._map, self._curves = figure.subplots(1, 2)
+        self._map.set(xlim=(0, _HARDEST), ylim=(len(self._sizes) + 0.5, 0.5), ylabel="tree")
+        self._map.set(xlabel="test rows, hardest first", title="Each mark is a mistake")
+        for answers in self._answers.values():
+            self._curves.plot(self._sizes, (answers == self._y).mean(axis=1), color=GREY, lw=1)
+        level = np.mean(self._rival == self._y)
+        self._curves.axhline(level, color=INK, linestyle="--", linewidth=1.5, label="one-vs-one")
+        self._curves.set(xlabel="trees L", ylabel="accuracy")
+        self._curves.legend(loc="lower right")
+        for axis in (self._map.yaxis, self._curves.xaxis):
+            axis.set_major_locator(MaxNLocator(5, integer=True))
+
+    def _draw_frame(self) -> str:
+        name, size = self["variety"], self["n_estimators"]
+        votes, answers = self._votes[name][:, :size], self._answers[name][:size]
+        wrong, accuracy = votes != self._y[:, None], (answers == self._y).mean(axis=1)
+        hardest = np.argsort(-wrong[:_SAMPLE].sum(axis=1), kind="stable")[:_HARDEST]
+        rows, trees = np.nonzero(wrong[hardest])
+        self._map.vlines(rows + 0.5, trees + 0.6, trees + 1.4, color=WRONG, linewidth=2.2)
+        self._curves.plot(self._sizes[:size], accuracy, "o-", color=BLUE, markevery=[-1])
+        self._curves.set_title(f"Variety from {literal(name)}")
+        return (
+            f"One tree scores {1 - wrong.mean():.3f}, and two trees disagree on "
+            f"{disagreement(votes):.1%} of the rows.\n{size} trees together score "
+            f"{accuracy[-1]:.3f}. {_one_vs_one(self._y, answers[-1], self._rival)}"
+        )
+
+
+def _one_vs_one(y: np.ndarray, predicted: np.ndarray, rival: np.ndarray) -> str:
+    p_value = mcnemar(y, predicted, rival).p_value
+    p = "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
+    return f"One-vs-one {np.mean(rival == y):.3f} (McNemar {p})."
+
+
 def _report(data: HoldOut, predicted: np.ndarray, rival: np.ndarray, counts: pd.DataFrame) -> str:
     right = predicted == data.y_test
-    p_value = mcnemar(data.y_test, predicted, rival).p_value
-    p = "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
     return (
         f"Accuracy {right.mean():.3f} ({wilson(right.sum(), len(right)):.3f}). "
-        f"One-vs-one {np.mean(rival == data.y_test):.3f} (McNemar {p}). "
+        f"{_one_vs_one(data.y_test, predicted, rival)} "
         f"Ceiling {np.mean(data.best == data.y_test):.3f}.\n"
         f"{counts['taken'].sum():,} rows taken, {counts['refused'].sum():,} refused. "
         f"{len(counts) - len(set(predicted))} of {len(counts)} classes are never predicted."

@@ -7,7 +7,14 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
 from btsvm.datasets import load_ecoli, load_glass
-from btsvm.plots.study import plot_against_ceiling, plot_heat, plot_scores, plot_timeline
+from btsvm.plots.study import (
+    plot_ablation,
+    plot_against_ceiling,
+    plot_heat,
+    plot_map,
+    plot_scores,
+    plot_timeline,
+)
 from btsvm.plots.style import MODEL_COLORS
 from btsvm.study import run_folds
 from btsvm.widgets.study import FoldExplorer
@@ -28,13 +35,29 @@ def test_scores_show_their_intervals_and_the_papers_figures(ax):
     bars = ax.collections[0]
     assert [list(bar[:, 0]) for bar in bars.get_segments()] == [[0.7, 0.9], [0.5, 0.65]]
     assert to_hex(bars.get_colors()[0]) == MODEL_COLORS["ensemble"].lower()
+    assert ax.collections[1].get_offsets().tolist() == [[0.8, 0], [0.6, 1]]
+    assert ax.get_yticklabels()[0].get_text() == "ensemble, linear"
     np.testing.assert_array_equal(ax.lines[0].get_xdata(), [0.74, np.nan])
 
 
 def test_the_ceiling_is_a_bar_and_not_a_model(ax):
     plot_against_ceiling(pd.DataFrame({"ceiling": [0.9, 0.7], "svm": [0.8, 0.5]}), title="", ax=ax)
-    assert [list(line.get_ydata()) for line in ax.lines] == [[0.8, 0.5]]
+    assert {line.get_label(): list(line.get_ydata()) for line in ax.lines} == {"svm": [0.8, 0.5]}
     assert [bar[0, 1] for bar in ax.collections[0].get_segments()] == [0.9, 0.7]
+
+
+def test_the_map_puts_each_class_under_its_name(ax):
+    plot_map([[0, 1], [2, 3], [4, 5]], ["b", "a", "b"], title="", ax=ax)
+    drawn = {dots.get_label(): dots.get_offsets().tolist() for dots in ax.collections}
+    assert drawn == {"a (1)": [[2, 3]], "b (2)": [[0, 1], [4, 5]]}
+
+
+def test_the_ablation_has_a_line_for_each_size_of_draw(ax):
+    scores = pd.DataFrame({"one tree": [0.4, 0.6], "plain vote": [0.5, 0.7]}, index=[15, "all"])
+    plot_ablation(scores, title="", ax=ax)
+    drawn = {line.get_label(): list(line.get_ydata()) for line in ax.lines}
+    assert drawn == {"M = 15": [0.4, 0.5], "M = all": [0.6, 0.7]}
+    assert [label.get_text() for label in ax.get_xticklabels()] == ["one\ntree", "plain\nvote"]
 
 
 def test_heat_puts_each_score_at_its_threshold_and_neighbours(ax):
@@ -49,7 +72,7 @@ def test_only_overlapping_work_is_stacked(ax):
     assert first == second < third < fourth
 
 
-def test_the_explorer_reports_the_folds_best_score():
+def test_the_explorer_reports_the_folds_best_score(monkeypatch):
     models = {"near": KNeighborsClassifier(1), "Bayes": GaussianNB()}
     data = {"Glass": load_glass(), "Ecoli": load_ecoli()}
     trials = {name: run_folds(models, *table, n_repeats=1) for name, table in data.items()}
@@ -63,5 +86,11 @@ def test_the_explorer_reports_the_folds_best_score():
         }
         best = max(scores, key=scores.get)
         assert f"with {scores[best]:.3f}: {best}" in explorer.report
+    painted = []
+    monkeypatch.setattr(explorer._figure, "draw_artist", painted.append)
+    explorer.set(fold=3)
+    names = [label.get_text() for label in explorer._ax.get_yticklabels()]
+    drawn = {names[int(place)]: score for score, place in painted[0].get_offsets()}
+    assert drawn == trials["Glass"].fold_accuracy.loc[2].to_dict()
     with pytest.raises(ValueError, match="as many folds"):
         FoldExplorer({})

@@ -3,15 +3,15 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from matplotlib.figure import Figure
-from scipy.spatial.distance import cdist
+from matplotlib import colormaps
+from matplotlib.text import Text
+from scipy.spatial.distance import cdist, pdist
 from sklearn.svm import SVC
 
-from btsvm import BinaryTreeSVC, hierarchy
+from btsvm import BinaryTreeSVC, DynamicWeightedEnsemble, hierarchy
 from btsvm.datasets import make_simulation
-from btsvm.diagnosis import error_causes, simulated_hold_out
-from btsvm.plots.many_classes import plot_causes
-from btsvm.widgets.many_classes import ManyClassesExplorer
+from btsvm.diagnosis import disagreement, error_causes, simulated_hold_out
+from btsvm.widgets.many_classes import ManyClassesExplorer, VarietyExplorer
 from tests.support import at_every_end
 
 SPLITS = [(["a"], ["b", "c"]), (["b"], ["c"])]
@@ -75,11 +75,20 @@ def test_the_hold_out_is_scaled_by_its_training_rows_alone():
     assert data.best.tolist() == best[3500:].tolist()
 
 
-def test_refused_rows_are_stacked_on_taken_ones():
-    shares = pd.DataFrame({"taken": [0.0, 0.25], "refused": [0.5, 0.5]})
-    ax = plot_causes(shares, [0.1, 0.2], title="", ax=Figure(layout="constrained").subplots())
-    assert [patch.get_data().values.tolist() for patch in ax.patches] == [[0.5, 0.75], [0, 0.25]]
-    assert ax.lines[0].get_xydata().tolist() == [[1, 0.1], [2, 0.2]]
+def test_disagreement_is_the_mean_hamming_distance_between_members():
+    votes = np.random.default_rng(0).integers(3, size=(30, 6))
+    assert disagreement(votes) == pytest.approx(pdist(votes.T, "hamming").mean())
+    with pytest.raises(ValueError, match="at least 2 members"):
+        disagreement(votes[:, :1])
+
+
+def frame(explorer, monkeypatch, **values):
+    """What is painted, on each of the explorer's axes, after a move."""
+    painted = {ax: [] for ax in explorer._figure.axes}
+    with monkeypatch.context() as patch:
+        patch.setattr(explorer._figure, "draw_artist", lambda mark: painted[mark.axes].append(mark))
+        explorer.set(**values)
+    return [[mark for mark in marks if not isinstance(mark, Text)] for marks in painted.values()]
 
 
 @pytest.fixture(scope="module")
@@ -103,7 +112,7 @@ def test_the_explorer_reports_what_a_fresh_tree_does(explorer):
         seen.append(chosen.copy())
         k = chosen.pop("n_classes")
         X, y, X_test, y_test, _ = simulated_hold_out(k)
-        tree = BinaryTreeSVC(kernel="linear", **chosen).fit(X, y)
+        tree = BinaryTreeSVC(kernel="linear", random_state=0, **chosen).fit(X, y)
         predicted = tree.predict(X_test)
         walked = [cause(tree.splits_, *pair) for pair in zip(y_test, predicted, strict=True)]
         taken, refused = walked.count("taken"), walked.count("refused")
@@ -122,3 +131,56 @@ def test_a_second_visit_fits_nothing(explorer, monkeypatch):
     explorer.set(n_classes=4)
     assert explorer.picture == first_visit != opening
     explorer.set(n_classes=30)
+
+
+def test_the_explorer_paints_true_classes_down_and_each_cause_in_its_colour(explorer, monkeypatch):
+    (mesh,), (wrong, taken, best) = frame(explorer, monkeypatch, n_classes=4)
+    explorer.set(n_classes=30)
+    X, y, X_test, y_test, ceiling = simulated_hold_out(4)
+    tree = BinaryTreeSVC(kernel="linear").fit(X, y)
+    predicted = tree.predict(X_test)
+    shares = pd.crosstab(y_test, predicted, normalize="index").to_numpy()
+    np.testing.assert_allclose(mesh.get_array(), colormaps["Blues"](np.sqrt(shares)))
+    walked = pd.Series([cause(tree.splits_, *pair) for pair in zip(y_test, predicted, strict=True)])
+    np.testing.assert_allclose(taken.get_data().values, (walked == "taken").groupby(y_test).mean())
+    np.testing.assert_allclose(wrong.get_data().values, 1 - shares.diagonal())
+    np.testing.assert_allclose(
+        best.get_ydata(), [np.mean(ceiling[y_test == c] != c) for c in range(4)]
+    )
+    keys = {key.get_label(): key for key in explorer._figure.legends[0].legend_handles}
+    assert keys["taken by an earlier node"].get_facecolor() == taken.get_facecolor()
+    assert keys["refused by its own node"].get_facecolor() == wrong.get_facecolor()
+
+
+def test_the_variety_explorer_shows_the_chosen_ensembles_mistakes_and_accuracy(monkeypatch):
+    X, y, X_test, y_test = (part[:90] for part in simulated_hold_out(6)[:4])
+    ensembles = {
+        name: DynamicWeightedEnsemble(
+            BinaryTreeSVC(structure=shape), n_estimators=5, random_state=0
+        )
+        for name, shape in [("rows", "skewed"), ("both", "random")]
+    }
+    for model in ensembles.values():
+        model.fit(X, y)
+    rival = SVC().fit(X, y).predict(X_test)
+    explorer = VarietyExplorer(ensembles, X_test, y_test, rival)
+    assert len(list(at_every_end(explorer))) == 4
+    explorer.set(n_estimators=3)
+    (marks,), (curve,) = frame(explorer, monkeypatch, variety="both")
+
+    model = ensembles["both"]
+    votes = np.array([tree.predict(X_test) for tree in model.estimators_[:3]])
+    columns = [[] for _ in y_test]
+    for (across, top), (_, bottom) in marks.get_segments():
+        columns[int(across)].append(round((top + bottom) / 2))
+    erring = [(np.flatnonzero(row) + 1).tolist() for row in (votes != y_test).T]
+    assert columns == sorted(erring, key=len, reverse=True)
+    scores = [model.set_params(n_estimators=L).fit(X, y).score(X_test, y_test) for L in (1, 2, 3)]
+    assert curve.get_xydata().tolist() == [[1, scores[0]], [2, scores[1]], [3, scores[2]]]
+    level = {line.get_label(): line for line in explorer._curves.lines}["one-vs-one"]
+    assert level.get_ydata()[0] == np.mean(rival == y_test)
+    assert f"One tree scores {np.mean(votes == y_test):.3f}" in explorer.report
+    assert f"disagree on {pdist(votes, 'hamming').mean():.1%}" in explorer.report
+    assert f"3 trees together score {scores[2]:.3f}" in explorer.report
+    with pytest.raises(ValueError, match="2 members or more"):
+        VarietyExplorer({}, X_test, y_test, rival)

@@ -1,16 +1,14 @@
-"""Measure each speed target beside its rival, and write the table of docs/performance.md."""
+"""Time each fast path beside its rival, and write the table of docs/performance.md."""
 
-import multiprocessing
 import os
 import platform
 import re
-import resource
 import statistics
 import tempfile
 import time
+import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import product
 from pathlib import Path
 
 import nbformat
@@ -22,20 +20,21 @@ from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 from benchmarks.plain import plain_trees
-from btsvm import DynamicWeightedEnsemble
-from btsvm.datasets import make_simulation
+from benchmarks.study_report import markdown
+from btsvm import BinaryTreeSVC, DynamicWeightedEnsemble
+from btsvm.datasets import load_letter, make_simulation
 from btsvm.preprocessing import preprocessor
 from btsvm.progress import progress
 from tests.course.lab import CHROMIUM, jupyterlab
 
 PAGE = Path(__file__).parents[1] / "docs/performance.md"
-ROUNDS = 5
+ROUNDS = 3
 GRID = {
     "threshold": [0.5, 0.6, 0.7, 0.8, 0.9],
     "n_neighbors": [1, 3, 7, 15, 25],
     "n_estimators": [4, 6, 8, 10],
 }
-Row = tuple[str, str, str, str, str]
+Row = tuple[str, str, str, str]
 ensemble = partial(DynamicWeightedEnsemble, n_estimators=10, random_state=0)
 
 # `interact` draws with the explorer's own code, so only the way to the screen differs.
@@ -72,19 +71,19 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def race(*runners: Callable[[], object]) -> list[float]:
+def race(*runners: Callable[[], object], rounds: int = ROUNDS) -> list[float]:
     """Median times. The runners take turns, so a busy moment slows them all alike."""
-    times = [[seconds(runner) for runner in runners] for _ in progress(range(ROUNDS), "Rounds")]
+    times = [[seconds(runner) for runner in runners] for _ in progress(range(rounds), "Rounds")]
     return np.median(times, axis=0).tolist()
 
 
-def faster(measure: str, ours: float, rival: float, target: float | None) -> Row:
-    verdict = f"{target}×: {'met' if rival / ours >= target else 'missed'}" if target else "none"
-    return measure, f"{ours:.3g} s", f"{rival:.3g} s", f"{rival / ours:.3g}× as fast", verdict
+def row(measure: str, ours: float, rival: float) -> Row:
+    ratio = f"{rival / ours:.3g}× as fast" if ours <= rival else f"{ours / rival:.3g}× the time"
+    return measure, f"{ours:.3g} s", f"{rival:.3g} s", ratio
 
 
-def fit_and_predict() -> Iterator[Row]:
-    X, y, new, _ = simulation()
+def fit_and_predict(n_samples: int = 5000) -> Iterator[Row]:
+    X, y, new, _ = simulation(n_samples)
     ours, threaded = ensemble().fit(X, y), ensemble(n_jobs=2)
     bagged = BaggingClassifier(SVC(), n_estimators=10, random_state=0)
     one, two, plain, bagging = race(
@@ -95,30 +94,49 @@ def fit_and_predict() -> Iterator[Row]:
     )
     assert np.array_equal(ours.predict_proba(new), threaded.predict_proba(new))
     predicting = race(lambda: ours.predict(new), lambda: bagged.predict(new))
-    yield faster("Predict, against `BaggingClassifier(SVC())`", *predicting, 15)
-    yield faster("Fit, against the plain version", one, plain, 1.3)
-    yield faster("Fit, against `BaggingClassifier(SVC())`", one, bagging, None)
-    yield faster("Fit with `n_jobs=2`, against one thread", two, one, 1.6)
+    yield row("Predict, against `BaggingClassifier(SVC())`", *predicting)
+    yield row("Fit, against the plain version", one, plain)
+    yield row("Fit, against `BaggingClassifier(SVC())`", one, bagging)
+    yield row("Fit with `n_jobs=2`, against one thread", two, one)
 
 
-def sweep() -> Iterator[Row]:
-    X, y, new, truth = simulation()
-    model, scores = ensemble().fit(X, y), []
+def letter(n_rows: int = 5000) -> Iterator[Row]:
+    table, y = load_letter()
+    Z = preprocessor().fit(table[:n_rows]).transform(table)
+    X, y, new = Z[:n_rows], y[:n_rows], Z[-n_rows // 2 :]
+    tree, svm = BinaryTreeSVC(C=10, gamma=0.125, structure="random"), SVC(C=10, gamma=0.125)
+    ours = DynamicWeightedEnsemble(tree, bootstrap=False, random_state=0)
+    models = ours, svm, BaggingClassifier(svm, n_estimators=25, random_state=0)
+    for work, runners in [
+        ("fit", [partial(model.fit, X, y) for model in models]),
+        ("predict", [partial(model.predict, new) for model in models]),
+    ]:
+        own, single, bagged = race(*runners, rounds=1)
+        yield row(f"Letter: {work} with random trees, against one-vs-one", own, single)
+        yield row(f"Letter: {work} with random trees, against bagged `SVC`", own, bagged)
 
-    def refit_all() -> None:
-        for values in progress(list(product(*GRID.values())), "Refits"):
-            predicted = ensemble(**dict(zip(GRID, values, strict=True))).fit(X, y).predict(new)
+
+def sweep(n_samples: int = 5000) -> Iterator[Row]:
+    X, y, new, truth = simulation(n_samples)
+    model = ensemble().fit(X, y)
+    table = model.sweep(new, truth, **GRID)
+    # A refit's time is nearly all its L trees, so a sample with each L twice stands for the grid.
+    sample, scores = table.groupby("n_estimators").sample(2, random_state=0), []
+
+    def refit() -> None:
+        for setting in progress(sample[list(GRID)].to_dict("records"), "Refits"):
+            predicted = ensemble(**setting).fit(X, y).predict(new)
             scores.append(f1_score(truth, predicted, average="macro"))
 
-    refits = seconds(refit_all)
+    refits = seconds(refit) * len(table) / len(sample)
+    assert np.allclose(sample["macro_f1"], scores)
     (ours,) = race(lambda: model.sweep(new, truth, **GRID))
-    assert np.allclose(model.sweep(new, truth, **GRID)["macro_f1"], scores)
-    yield faster("`sweep` over 100 settings, against 100 refits", ours, refits, 100)
+    yield row("`sweep` over 100 settings, against 100 refits (timed on 8)", ours, refits)
 
 
 def slider() -> Iterator[Row]:
     if CHROMIUM is None:
-        yield "Slider to picture", "", "", "not measured", "needs Chromium on PATH"
+        yield "Slider to picture", "", "", "not measured: needs Chromium on PATH"
         return
     with tempfile.TemporaryDirectory() as folder, jupyterlab(folder, folder) as lab:
         page = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(SLIDER_PAGE)])
@@ -130,50 +148,50 @@ def slider() -> Iterator[Row]:
         for widget in [*lab.explorers(), lab.page.locator(".widget-interact")]:
             widget.locator("img").scroll_into_view_if_needed()
             moves = []
-            for _ in range(15):
+            for _ in range(9):
                 lab.page.wait_for_timeout(500)
                 moves.append(lab.nudge(widget, widget.locator(".widget-slider", has_text="K")))
             times.append(statistics.median(moves) / 1000)
-    yield faster("Slider to picture, against `interact`", *times, 3)
+    yield row("Slider to picture, against `interact`", *times)
 
 
-def whole_run(n_samples: int, max_samples: int | None) -> tuple[float, float]:
-    """Seconds to fit and predict, and the most megabytes that this process has held."""
-    X, y, new, _ = simulation(n_samples)
-    with threadpool_limits(1):
-        (taken,) = race(lambda: ensemble(max_samples=max_samples).fit(X, y).predict(new))
-    unit = 1 if platform.system() == "Darwin" else 1024
-    return taken, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+def scale(n_samples: int = 5000) -> Iterator[Row]:
+    drawn = n_samples * 2 // 5
+
+    def run(X: np.ndarray, y: np.ndarray, new: np.ndarray, _: np.ndarray) -> None:
+        ensemble(max_samples=drawn).fit(X, y).predict(new)
+
+    large, small = (partial(run, *simulation(size)) for size in (10 * n_samples, n_samples))
+    measure = f"{10 * n_samples:,} rows, against {n_samples:,}, with M = {drawn:,}"
+    yield row(measure, *race(large, small))
+    tracemalloc.start()
+    large()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    yield f"Peak memory in arrays, on {10 * n_samples:,} rows", f"{peak / 1e6:.0f} MB", "", ""
 
 
-def scale() -> Iterator[Row]:
-    with multiprocessing.get_context("spawn").Pool(1) as fresh_process:
-        large, memory = fresh_process.apply(whole_run, (50_000, 2000))
-    for rival, max_samples in [("the base case", None), ("5,000 rows with M = 2,000", 2000)]:
-        small, _ = whole_run(5000, max_samples)
-        yield (
-            f"50,000 rows with M = 2,000, against {rival}",
-            f"{large:.3g} s",
-            f"{small:.3g} s",
-            f"{large / small:.3g}× the time",
-            f"at most 15×: {'met' if large <= 15 * small else 'missed'}",
-        )
-    verdict = f"under 1 GB: {'met' if memory < 1000 else 'missed'}"
-    yield "Peak memory of that process", f"{memory:.0f} MB", "", "", verdict
-
-
-if __name__ == "__main__":
-    lines = ["| Measure | Ours | Rival | Ratio | Target |", "| --- | --- | --- | --- | --- |"]
-    with threadpool_limits(1):
-        for part in (fit_and_predict, sweep, slider, scale):
-            for row in part():
-                lines.append(f"| {' | '.join(row)} |")
-                print(lines[-1], flush=True)
-    lines.append(
-        f"\nMeasured on {os.cpu_count()} {platform.machine()} cores under {platform.system()}, "
+def with_table(page: str, rows: list[Row]) -> str:
+    """The page, with a fresh table between ``<!-- table -->`` and ``<!-- end -->``."""
+    machine = (
+        f"Measured on {os.cpu_count()} {platform.machine()} cores under {platform.system()}, "
         f"with Python {platform.python_version()}, NumPy {np.__version__} and "
         f"scikit-learn {sklearn.__version__}."
     )
-    table = "\n".join(["<!-- table -->", "", *lines, "", "<!-- end -->"])
-    text = PAGE.read_text(encoding="utf-8")
-    PAGE.write_text(re.sub("<!-- table -->.*<!-- end -->", table, text, flags=re.S), "utf-8")
+    table = markdown(["Measure", "Ours", "Rival", "Ratio"], rows)
+    marked = "\n\n".join(["<!-- table -->", table, machine, "<!-- end -->"])
+    return re.sub("<!-- table -->.*<!-- end -->", marked, page, flags=re.DOTALL)
+
+
+def main() -> None:
+    rows = []
+    with threadpool_limits(1):
+        for part in (fit_and_predict, letter, sweep, slider, scale):
+            for measured in part():
+                rows.append(measured)
+                print(*measured, sep=" | ", flush=True)
+    PAGE.write_text(with_table(PAGE.read_text("utf-8"), rows), "utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,10 +1,12 @@
 """Step 1 of the paper: turn a raw table into numbers that an SVM can use."""
 
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.compose import ColumnTransformer, make_column_selector
 from sklearn.feature_selection import SelectKBest, f_classif
@@ -16,6 +18,8 @@ from btsvm._utils.arguments import check_count, check_positive
 from btsvm._utils.arrays import Array
 
 _MAX_CATEGORIES = 200
+_DATES = ["datetime64", "datetime", "date"]
+_DURATIONS = ["timedelta64", "timedelta"]
 
 
 def preprocessor(*, clip: float | None = None, n_features: int | None = None) -> Pipeline:
@@ -23,6 +27,7 @@ def preprocessor(*, clip: float | None = None, n_features: int | None = None) ->
 
     A missing number becomes the column's median, and a missing category its commonest. A category
     that training never saw matches none. Past 200 categories in a column, the rarest are merged.
+    A date or a duration becomes one number, in days. A sparse matrix is made dense.
     Put it in a pipeline, and all this is learnt from training rows only.
 
     Parameters
@@ -48,12 +53,11 @@ def preprocessor(*, clip: float | None = None, n_features: int | None = None) ->
         SimpleImputer(strategy="most_frequent"),
         OneHotEncoder(handle_unknown="ignore", sparse_output=False, max_categories=_MAX_CATEGORIES),
     )
-    encode = ColumnTransformer(
+    encode = _Encoder(
         [
             ("numbers", make_pipeline(*numbers), make_column_selector(dtype_include=float)),
             ("categories", categories, make_column_selector(dtype_exclude=float)),
-        ],
-        verbose_feature_names_out=False,
+        ]
     )
     steps = [("kinds", _ColumnKinds()), ("encode", encode)]
     if n_features is not None:
@@ -62,11 +66,24 @@ def preprocessor(*, clip: float | None = None, n_features: int | None = None) ->
     return Pipeline(steps)
 
 
+class _Encoder(ColumnTransformer):
+    """Keeps names distinct: beside a column `soil_dry`, the "dry" of `soil` is `soil_dry'`."""
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray:
+        names: dict[str, None] = {}
+        for prefixed in super().get_feature_names_out(input_features):
+            name = prefixed.split("__", 1)[1]
+            while name in names:
+                name += "'"
+            names[name] = None
+        return np.array(list(names), dtype=object)
+
+
 class _ColumnKinds(TransformerMixin, BaseEstimator):
     """Make each column floats or text, as it was in training, with NaN for every kind of gap."""
 
     def fit(self, X: Any, y: object = None) -> Self:
-        table = pd.DataFrame(X)
+        table = _as_table(X)
         self.feature_names_in_ = np.array([str(name) for name in table.columns], dtype=object)
         self.n_features_in_ = table.shape[1]
         if len(set(self.feature_names_in_)) < self.n_features_in_:
@@ -74,23 +91,35 @@ class _ColumnKinds(TransformerMixin, BaseEstimator):
         kinds = [pd.api.types.infer_dtype(column) for _, column in table.items()]
         self.is_number_ = np.isin(kinds, ["integer", "floating", "mixed-integer-float", "decimal"])
         self.is_empty_ = table.isna().all().to_numpy()
+        self.converters_ = {}
+        for place, (name, kind) in enumerate(zip(self.feature_names_in_, kinds, strict=True)):
+            if kind in ("time", "period"):
+                raise ValueError(f"Column {name!r} holds {kind}s. Turn them into dates or numbers.")
+            if kind in _DATES + _DURATIONS:
+                self.converters_[name] = partial(_as_days, is_date=kind in _DATES)
+            elif not self.is_number_[place]:
+                self.converters_[name] = partial(_as_text, codes=_codes(table.iloc[:, place]))
         return self
 
     def transform(self, X: Any) -> pd.DataFrame:
         names = self.feature_names_in_
-        table = X.rename(columns=str) if isinstance(X, pd.DataFrame) else pd.DataFrame(X)
+        table = X.rename(columns=str) if isinstance(X, pd.DataFrame) else _as_table(X)
         if not isinstance(X, pd.DataFrame) and table.shape[1] == len(names):
             table.columns = names
         if missing := [name for name in names if name not in table.columns]:
             raise ValueError(f"The table lacks columns that training had: {missing}.")
-        columns = {}
+        columns, converters = {}, getattr(self, "converters_", {})  # Old pickles have none.
         for name, is_number, is_empty in zip(names, self.is_number_, self.is_empty_, strict=True):
-            convert = _as_numbers if is_number else _as_text
+            convert = converters.get(name, _as_numbers if is_number else _as_text)
             columns[name] = np.zeros(len(table)) if is_empty else convert(table[name])
         return pd.DataFrame(columns, index=table.index)
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray:
         return self.feature_names_in_
+
+
+def _as_table(X: Any) -> pd.DataFrame:
+    return pd.DataFrame(X.toarray() if sparse.issparse(X) else X)
 
 
 def _as_numbers(column: pd.Series) -> Array:
@@ -103,8 +132,35 @@ def _as_numbers(column: pd.Series) -> Array:
     return values
 
 
-def _as_text(column: pd.Series) -> NDArray:
+def _as_days(column: pd.Series, is_date: bool) -> Array:
+    fault = f"Column {column.name!r} held {'dates' if is_date else 'durations'} in training."
+    if column.isna().all():
+        return np.full(len(column), np.nan)
+    if pd.api.types.is_numeric_dtype(column):  # pandas would take them for nanoseconds
+        raise ValueError(fault)
+    try:
+        if is_date:
+            dates = pd.to_datetime(column, format="ISO8601", utc=True)
+            column = dates - pd.Timestamp("1970-01-01", tz="UTC")
+        return pd.to_timedelta(column).dt.total_seconds().to_numpy() / 86_400
+    except (TypeError, ValueError):
+        raise ValueError(fault) from None
+
+
+def _codes(column: pd.Series) -> dict[float, str]:
+    """How training wrote each category that is a number. One gap turns a column's 10 into 10.0."""
+    texts = pd.unique(_as_text(column.dropna()))
+    numbers = pd.to_numeric([{"True": 1, "False": 0}.get(text, text) for text in texts], "coerce")
+    return {n: text for n, text in zip(numbers.tolist(), texts, strict=True) if not np.isnan(n)}
+
+
+def _as_text(column: pd.Series, codes: dict[float, str] | None = None) -> NDArray:
     text = np.array([str(value) for value in column], dtype=object)
+    if codes:
+        known = set(codes.values())
+        for place, value in enumerate(column):
+            if text[place] not in known and pd.api.types.is_number(value):
+                text[place] = codes.get(value, text[place])
     text[column.isna().to_numpy()] = np.nan
     return text
 

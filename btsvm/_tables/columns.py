@@ -19,7 +19,7 @@ MAX_CATEGORIES = 200
 
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(uu)?id$|^id[\W_])|[a-z]I[dD]$|(编号|序号|学号)$")
 _COUNTER_NAME = re.compile(r"(.*[\W_])?n[or]\.?|#|index|number|row|unnamed: 0", re.IGNORECASE)
-_PADDED = re.compile(rf"{END}(0\d+){END}")
+_PADDED = re.compile(rf"{END}(0[0-9]++){END}")
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9]\d{0,14}")
 
 

@@ -10,20 +10,24 @@ import pandas as pd
 
 MAX_BYTES, MAX_COLUMNS = 100_000_000, 2000
 
-# A row's number in the file, and its cells.
-Row = tuple[int, list[str]]
-
-# A column is one string, with END after each cell. A string for each cell would take ten times
-# the memory, and a pattern checks a whole column far faster than it checks its cells in turn.
+# A row or a column is packed into one string, with END after each cell. A string for each cell
+# would take ten times the memory, and a pattern checks a whole column faster than cell by cell.
 END = "\0"
+
+# A row's number in the file, and its packed cells.
+Row = tuple[int, str]
 
 
 def packed(cells: Iterable[str]) -> str:
     return END.join([*cells, ""])
 
 
+def cut(cells: str) -> list[str]:
+    return cells.split(END)[:-1]
+
+
 def unpacked(column: str, rows: pd.Index, name: str) -> pd.Series:
-    return pd.Series(column.split(END)[:-1], index=rows, name=name, dtype=object)
+    return pd.Series(cut(column), index=rows, name=name, dtype=object)
 
 
 class Refusal(ValueError):
@@ -43,19 +47,19 @@ def check_width(n_columns: int) -> None:
         raise ValueError(f"The table has {n_columns:,} columns, and the limit is {MAX_COLUMNS:,}.")
 
 
-def tidy(cells: list[str]) -> list[str]:
-    """The cells without padding, and with one spelling for each accented letter."""
-    if any(cells[MAX_COLUMNS:]):
-        check_width(len(cells))
-    if (line := "".join(cells)).isascii() and END not in line:
-        return list(map(str.strip, cells))
-    return [
-        unicodedata.normalize("NFC", cell).replace(END, "").strip("\u200b\ufeff").strip()
-        for cell in cells
-    ]
+def tidy(row: str) -> str:
+    """The packed cells without padding, and with one spelling for each accented letter."""
+    row = unicodedata.normalize("NFC", row)
+    if "\u200b" in row or "\ufeff" in row:
+        row = packed(cell.strip("\u200b\ufeff") for cell in cut(row))
+    return row if row.split() == [row] else packed(map(str.strip, cut(row)))
 
 
-def as_text(value: object) -> str:
+def stored_row(values: Iterable[object]) -> str:
+    return tidy(packed(map(_as_text, values)))
+
+
+def _as_text(value: object) -> str:
     """A stored value as it would be typed."""
     if isinstance(value, float):
         text = repr(value)
@@ -67,4 +71,4 @@ def as_text(value: object) -> str:
         return str(value).upper()
     if type(value) is datetime.date:
         return f"{value} 00:00:00"  # like the cells beside it that have a time of day
-    return "" if value is None else str(value)
+    return "" if value is None else str(value).replace(END, "")

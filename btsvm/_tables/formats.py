@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import arff
 from sklearn.datasets import load_svmlight_file
 
-from btsvm._tables.files import MAX_BYTES, Row, as_text, check_width, tidy
+from btsvm._tables.files import MAX_BYTES, Row, check_width, cut, stored_row
 
 _ARFF = re.compile(r"(\s|%.*)*+@relation\b", re.IGNORECASE)
 # KEEL's files open like ARFF, but ARFF's readers reject their ranges and their lists of inputs.
@@ -36,13 +36,13 @@ def arff_rows(lines: io.TextIOWrapper) -> tuple[list[str], list[str], Iterator[R
         file = arff.load(iter(text), return_type=arff.DENSE_GEN)
     except (arff.ArffException, ValueError) as error:
         raise ValueError(f"The ARFF file's header cannot be read: {error}") from None
-    names = tidy([name for name, _ in file["attributes"]])
+    names = cut(stored_row(name for name, _ in file["attributes"]))
     kinds = [kind for _, kind in file["attributes"]]
 
     def rows() -> Iterator[Row]:
         for number in numbers:
             try:
-                yield number, tidy(list(map(as_text, next(file["data"]))))
+                yield number, stored_row(next(file["data"]))
             except (arff.ArffException, ValueError, StopIteration):
                 raise ValueError(
                     f"Row {number} does not fit the attributes that the ARFF file declares: "
@@ -68,7 +68,7 @@ def libsvm_rows(lines: io.TextIOWrapper) -> tuple[list[str], Iterator[Row]]:
     first = 0 if 0 in X.indices else 1
     _check_cells(len(y), X.shape[1] - first + 1)
     rows = (
-        (number, list(map(as_text, [*row.toarray()[0, first:].tolist(), label])))
+        (number, stored_row([*row.toarray()[0, first:].tolist(), label]))
         for number, row, label in zip(numbers, X, y.tolist(), strict=False)
     )
     return [*(f"feature {place}" for place in range(first, X.shape[1])), "label"], rows

@@ -4,19 +4,20 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, filterfalse, islice, pairwise
 from statistics import median
 
 import numpy as np
 import pandas as pd
 
-from btsvm._tables.files import END, Row, packed
+from btsvm._tables.files import END, MAX_COLUMNS, Row, check_width, cut, packed
 from btsvm._tables.numbers import is_gap, is_number, is_quantity
 from btsvm._utils.wording import listed, named
 
 Rows = dict[int, list[str]]
 
-_BATCH_CELLS = 100_000
+# The top and the bottom of a file are searched for the table's edges, at least this far in.
+_BATCH_CHARACTERS = 200_000
 _NO_TABLE = "The file holds no table: it reads like prose, not like rows with the same columns."
 _TOTAL = re.compile(
     r"((grand |sub-?)?totals?|sum|mean|average|summe|gesamt|合计|总计|小计|平均值?)[:：]?", re.I
@@ -28,20 +29,26 @@ def find_table(
 ) -> tuple[dict[str, str], pd.Index]:
     """The packed columns by name, and the number in the file of each of their rows."""
     batches = _batches(rows)
-    top, is_whole = next(batches)
+    first, is_whole = next(batches)
+    top = {number: cut(row) for number, row in first.items()}
     width, full = _shape(top)
+    body = _without_margins(top, width, full, is_first=True, is_last=is_whole)
+    names_row, names = _take_header(body, header, notes)
+    heading = top.pop(names_row, None)
     columns = _Columns(width)
     others: Rows = {}
-    for batch, is_last in chain([(top, is_whole)], batches):
-        body = _without_margins(batch, width, full, batch is top, is_last)
-        if batch is top:
-            names_row, names = _take_header(body, header, notes)
-            heading = top.get(names_row)
+    for batch, is_last in chain([(first, is_whole)], batches):
+        if batch is not first:
+            if not is_last and columns.fit(batch) and first.get(names_row) not in batch.values():
+                columns.add(batch)
+                continue
+            top = {number: cut(row) for number, row in batch.items()}
+            body = _without_margins(top, width, full, is_first=False, is_last=is_last)
         repeats = [number for number, cells in body.items() if cells == heading]
         for number in repeats + (_totals(body) if is_last else []):
             body.pop(number, None)
-        others |= {n: cells for n, cells in batch.items() if n not in body and n != names_row}
-        columns.add(body)
+        others.update({number: top[number] for number in top if number not in body})
+        columns.add({number: columns.squared(number, cells) for number, cells in body.items()})
     if is_whole and body and _is_prose(list(body.values()), separator):
         raise ValueError(_NO_TABLE)
     cells, numbers = columns.finished()
@@ -63,18 +70,17 @@ def declared_table(names: list[str], rows: Iterator[Row]) -> tuple[dict[str, str
     return dict(zip(names, cells, strict=True)), numbers
 
 
-def _batches(rows: Iterator[Row]) -> Iterator[tuple[Rows, bool]]:
+def _batches(rows: Iterator[Row]) -> Iterator[tuple[dict[int, str], bool]]:
     """The rows in lots, each with whether it is the last. No lot is small unless the file is."""
-    held: Rows = {}
-    batch: Rows = {}
-    n_cells = 0
-    for number, cells in rows:
-        batch[number] = cells
-        n_cells += len(cells)
-        if n_cells > _BATCH_CELLS:
+    held: dict[int, str] = {}
+    batch, size = {}, 0
+    for number, row in rows:
+        batch[number] = row
+        size += len(row)
+        if size > _BATCH_CHARACTERS and len(batch) >= 100:
             if held:
                 yield held, False
-            held, batch, n_cells = batch, {}, 0
+            held, batch, size = batch, {}, 0
     yield held | batch, True
 
 
@@ -84,19 +90,23 @@ class _Columns:
     def __init__(self, width: int) -> None:
         self.pieces: list[list[str]] = [[] for _ in range(width)]
         self.numbers: list[np.ndarray] = []
-        self.first_of_length: dict[int, Row] = {}
+        self.first_of_length: dict[int, tuple[int, list[str]]] = {}
 
-    def add(self, rows: Rows) -> None:
-        width, records = len(self.pieces), []
-        for number, cells in rows.items():
-            if len(cells) != width:
-                if any(cells[width:]):
-                    raise self._ragged(number, cells)
-                self.first_of_length.setdefault(len(cells), (number, cells))
-                cells = (cells + [""] * width)[:width]
-            records.append(cells)
-        for pieces, column in zip(self.pieces, zip(*records, strict=True), strict=False):
-            pieces.append(packed(column))
+    def fit(self, rows: dict[int, str]) -> bool:
+        return {row.count(END) for row in rows.values()} == {len(self.pieces)}
+
+    def squared(self, number: int, cells: list[str]) -> str:
+        """The row packed, with empty cells added or taken off to make it fit."""
+        width = len(self.pieces)
+        if any(cells[width:]):
+            raise self._ragged(number, cells)
+        self.first_of_length.setdefault(len(cells), (number, cells))
+        return packed(cells[:width]) + END * (width - len(cells))
+
+    def add(self, rows: dict[int, str]) -> None:
+        cells = cut("".join(rows.values()))
+        for place, pieces in enumerate(self.pieces):
+            pieces.append(packed(cells[place :: len(self.pieces)]))
         self.numbers.append(np.fromiter(rows, np.int64))
 
     def finished(self) -> tuple[list[str], pd.Index]:
@@ -134,6 +144,7 @@ def _shape(rows: Rows) -> tuple[int, float]:
     width, n_rows = widths.most_common(1)[0]
     if n_rows == 1 and len(rows) > 2:
         raise ValueError(_NO_TABLE)
+    check_width(max(len(cells) if any(cells[MAX_COLUMNS:]) else 0 for cells in rows.values()))
     return width, median(_filled(cells) for cells in rows.values() if len(cells) == width)
 
 
@@ -145,7 +156,7 @@ def _is_prose(rows: list[list[str]], separator: str) -> bool:
     return (separator == " " and len(rows) < 4) or all(len(set(c)) == len(c) for c in columns)
 
 
-def _without_margins(rows: Rows, width: int, full: float, is_first: bool, is_last: bool) -> Rows:
+def _without_margins(rows: Rows, width: int, full: float, *, is_first: bool, is_last: bool) -> Rows:
     """The rows from the header or first record to the last record, comments aside."""
 
     def is_title(cells: list[str]) -> bool:
@@ -238,13 +249,14 @@ def _signs(cells: list[str], below: list[list[str]]) -> Counter[str]:
     # A name that is merged down the header stands in the next row or two as well.
     merged = 0 if len(below) < 6 or any(map(is_quantity, cells)) else 2
     for place, cell in enumerate(cells):
-        column = [row[place] for row in below if place < len(row) and not is_gap(row[place])]
-        if is_gap(cell) or not column:
+        column = [row[place] for row in below if place < len(row)]
+        sample = list(islice(filterfalse(is_gap, column), 40))
+        if is_gap(cell) or not sample:
             continue
         familiar = cell in column[merged:]
-        if 2 * sum(map(is_quantity, column[:40])) > len(column[:40]):
+        if 2 * sum(map(is_quantity, sample)) > len(sample):
             signs["number" if is_quantity(cell) else "familiar" if familiar else "word"] += 1
-        elif len(set(column)) < len(column) or familiar:
+        elif familiar or max(Counter(filterfalse(is_gap, column)).values()) > 1:
             signs["familiar" if familiar else "new"] += 1
     return signs
 
@@ -303,7 +315,7 @@ def _with_names(cells: list[str], names: list[str], notes: list[str]) -> dict[st
 
 def _lacks_first_name(first: str, last: str) -> bool:
     """Whether a header that is one name short stands over row names or labels, as R writes it."""
-    values = first.split(END)[:-1]
+    values = cut(first)
     if re.search(r"\d[.,]\d", first):
         return False
     # Integers that repeat may be a feature, unless the last column is no label either.

@@ -1,10 +1,12 @@
 """The ways in which people write a number, or the lack of one."""
 
+import io
 import re
 
 import numpy as np
+import pandas as pd
 
-from btsvm._tables.files import END
+from btsvm._tables.files import END, cut
 from btsvm._utils.arrays import Array
 
 # These mean "missing" in any feature. The lower-case ones do so only among numbers, as "None" or
@@ -31,8 +33,10 @@ def _pattern(point: str, group: str) -> str:
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _WRITTEN_WITH = {mark: re.compile(number) for mark, number in _PATTERNS.items()}
 _GAP = "|".join(map(re.escape, USUAL_GAPS))
+# The first choice is the commonest form of number, which the second would match more slowly.
 _ALL_WRITTEN_WITH = {
-    mark: re.compile(f"(?:{number}{END}|(?:{_GAP}){END})*+") for mark, number in _PATTERNS.items()
+    mark: re.compile(f"(?:-?+[0-9]++[{mark}]?+[0-9]*+{END}|{number}{END}|(?:{_GAP}){END})*+")
+    for mark, number in _PATTERNS.items()
 }
 _TO_PYTHON = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 
@@ -61,11 +65,12 @@ def to_number(cell: str, decimal: str) -> float:
 
 def to_numbers(column: str, decimal: str) -> Array:
     """A packed column of numbers and usual gaps, as floats."""
-    cells = _plain(column).translate(_TO_PYTHON[decimal]).split(END)[:-1]
-    try:
-        return np.array(cells, dtype=float)
-    except ValueError:
-        return np.array([USUAL_GAPS.get(cell, cell) for cell in cells], dtype=float)
+    text = _plain(column).translate(_TO_PYTHON[decimal])
+    if len(text) < 10_000 or not text.isascii():
+        return np.array([USUAL_GAPS.get(cell, cell) for cell in cut(text)], dtype=float)
+    lines, gaps = io.StringIO(text.replace(END, "\n")), list(USUAL_GAPS)
+    table = pd.read_csv(lines, names=[0], dtype=float, na_values=gaps, skip_blank_lines=False)
+    return table[0].to_numpy(copy=True)
 
 
 def decimal_marks(column: str) -> list[str]:

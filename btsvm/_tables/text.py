@@ -3,16 +3,17 @@
 import csv
 import io
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 import chardet
 
-from btsvm._tables.files import Row, tidy
+from btsvm._tables.files import END, Row, cut, packed, tidy
 from btsvm._tables.numbers import is_number
 from btsvm._utils.wording import listed, named
 
+_Remarks = dict[str, list[int]]
 _QUOTED_LINE = re.compile(r'"((?:[^"]|"")*+)"\s*')
 
 
@@ -35,7 +36,7 @@ def decode(data: bytes, encoding: str | None, notes: list[str]) -> io.TextIOWrap
             f"{listed(list(dict.fromkeys(words))[:3])} look wrong, give encoding='cp1252', 'gbk' "
             "or whichever it is."
         )
-    return io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8-sig")
+    return io.TextIOWrapper(io.BytesIO(text.replace(END, "").encode()), "utf-8-sig")
 
 
 def text_rows(
@@ -51,7 +52,7 @@ def text_rows(
         top, lines = list(map(_unquoted, top)), map(_unquoted, lines)
     sample = [line[:100_000] for line in top if line.strip()]
     separator = separator or _separator(sample)
-    width = _width([tidy(_cut(line, separator)) for line in sample], separator)
+    width = _width([tidy(packed(_cells(line, separator))) for line in sample], separator)
     return _rows(chain(top, lines), separator, width, notes), separator
 
 
@@ -66,7 +67,7 @@ def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
-def _cut(line: str, separator: str) -> list[str]:
+def _cells(line: str, separator: str) -> list[str]:
     return next(_reader([line], separator))
 
 
@@ -75,7 +76,7 @@ def _separator(lines: list[str]) -> str:
 
     `csv.Sniffer` is no help here: titles and decimal commas both mislead it.
     """
-    fit = {mark: _commonest(len(_cut(line, mark)) for line in lines)[1] for mark in "\t;|, "}
+    fit = {mark: _commonest(len(_cells(line, mark)) for line in lines)[1] for mark in "\t;|, "}
     plausible = [mark for mark in fit if 2 * fit[mark] >= max(fit.values())]
     if not re.search(r"(?<!\d),|,(?!\d)|,\d+[,.]", "".join(lines[len(lines) // 2 :])):
         plausible = [mark for mark in plausible if mark != ","] or plausible  # decimal commas
@@ -87,63 +88,69 @@ def _commonest(widths: Iterable[int]) -> tuple[int, int]:
     return next(iter(Counter(width for width in widths if width > 1).most_common(1)), (0, 0))
 
 
-def _width(rows: list[list[str]], separator: str) -> int:
+def _width(rows: list[str], separator: str) -> int:
     """The number of cells in most rows, not counting tabs that only line up the columns."""
-    filled, n_filled = _commonest(len(cells) - cells.count("") for cells in rows)
-    _, n_used = _commonest("\0".join(cells).rstrip("\0").count("\0") + 1 for cells in rows)
-    return filled if separator == "\t" and n_filled > n_used else _commonest(map(len, rows))[0]
+    filled, n_filled = _commonest(sum(map(bool, cut(row))) for row in rows)
+    _, n_used = _commonest(row.rstrip(END).count(END) + 1 for row in rows)
+    if separator == "\t" and n_filled > n_used:
+        return filled
+    return _commonest(row.count(END) for row in rows)[0]
 
 
 def _rows(lines: Iterator[str], separator: str, width: int, notes: list[str]) -> Iterator[Row]:
-    remarks: dict[str, list[int]] = {}
-    for number, cells in _records(lines, separator, width, remarks):
-        cells = tidy(cells)
-        if separator == "\t" and any(cells[width:]) and len(cells) - cells.count("") == width:
-            remarks.setdefault("Read a run of tabs as one", []).append(number)
-            cells = list(filter(None, cells))
-        if any(cells):
-            yield number, cells
+    remarks: _Remarks = defaultdict(list)
+    number = 0
+    for line in lines:
+        if '"' in line or separator == " ":
+            rows = _record(line, lines, number + 1, separator, width, remarks)
+        else:
+            rows = [line.removesuffix("\n").replace(separator, END) + END]
+        for row in map(tidy, rows):
+            number += 1
+            too_wide = separator == "\t" and row.rstrip(END).count(END) >= width
+            if too_wide and len(filled := list(filter(None, cut(row)))) == width:
+                remarks["Read a run of tabs as one"].append(number)
+                row = packed(filled)
+            if row.strip(END):
+                yield number, row
     notes += [f"{remark}, in {named('row', numbers)}." for remark, numbers in remarks.items()]
 
 
-def _records(
-    lines: Iterator[str], separator: str, width: int, remarks: dict[str, list[int]]
-) -> Iterator[Row]:
+def _record(
+    first: str, rest: Iterator[str], number: int, separator: str, width: int, remarks: _Remarks
+) -> list[str]:
+    """A packed row for the line `first`, and for each further line that its quotes take in."""
     taken: list[str] = []
 
     def taking() -> Iterator[str]:
         # Only a quote that is still open runs on into the added empty line.
-        for line in chain(lines, [""]):
+        for line in chain([first], rest, [""]):
             taken.append(line)
             yield line
 
-    number = 1
     try:
-        for cells in _reader(taking(), separator):
-            if len(taken) == 1:
-                yield number, cells
-            elif rows := _swallowed_rows(taken, separator, width):
-                stray = [place for place, line in enumerate(taken, number) if line.count('"') % 2]
-                remarks.setdefault("Kept a stray quotation mark as text", []).extend(stray)
-                yield from enumerate(rows, number)
-            elif not taken[-1] or "".join(taken).count('"') % 2:
-                raise csv.Error("a quotation mark is never closed")
-            else:
-                remarks.setdefault("Quoted text runs over several lines", []).append(number)
-                yield number, cells
-            number += len(taken)
-            taken.clear()
+        cells = next(_reader(taking(), separator))
+        if len(taken) == 1:
+            return [packed(cells)]
+        if rows := _swallowed_rows(taken, separator, width):
+            stray = [place for place, line in enumerate(taken, number) if line.count('"') % 2]
+            remarks["Kept a stray quotation mark as text"] += stray
+            return list(map(packed, rows))
+        if not taken[-1] or "".join(taken).count('"') % 2:
+            raise csv.Error("a quotation mark is never closed")
     except csv.Error as error:
         raise ValueError(f"Row {number} cannot be read: {error}. Check its quotes.") from None
+    remarks["Quoted text runs over several lines"].append(number)
+    return [packed(cells)] + [""] * len(taken[1:])
 
 
 def _swallowed_rows(lines: list[str], separator: str, width: int) -> list[list[str]]:
-    """The rows that a stray quote made into one. None if this may be a cell of several lines."""
+    """The rows that a stray quote made into one. Empty if this may be a cell of several lines."""
     mark = None if separator == " " else separator
-    rows = [line.split(mark) if line.count('"') % 2 else _cut(line, separator) for line in lines]
+    rows = [line.split(mark) if line.count('"') % 2 else _cells(line, separator) for line in lines]
     full = list(filter(None, rows))
     if len(full) < 2 or any(len(cells) != width for cells in full):
         return []
-    numbers = any(all(map(is_number, tidy(list(cells)))) for cells in zip(*full, strict=True))
+    numbers = any(all(is_number(c.strip()) for c in cells) for cells in zip(*full, strict=True))
     # Text with tabs often has no quoting at all. Elsewhere a quote left open is a fault.
     return rows if separator == "\t" or (lines[-1] and (numbers or len(full) > 3)) else []

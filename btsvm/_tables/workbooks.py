@@ -16,7 +16,7 @@ from xml.etree import ElementTree
 from openpyxl.utils import column_index_from_string, coordinate_to_tuple
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from btsvm._tables.files import Refusal, Row, as_text, check_size, tidy
+from btsvm._tables.files import END, Refusal, Row, check_size, stored_row
 from btsvm._utils.wording import listed, named
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -43,8 +43,7 @@ def workbook_rows(data: bytes, sheet: str | None, notes: list[str]) -> Iterator[
         raise ValueError(
             "The file is a damaged workbook, or another kind of file. Save it as CSV or .xlsx."
         ) from error
-    rows = ((number, tidy(list(map(as_text, row)))) for number, row in enumerate(values, 1))
-    return (row for row in rows if any(row[1]))
+    return (row for row in enumerate(map(stored_row, values), 1) if row[1].strip(END))
 
 
 def _chosen_sheet(

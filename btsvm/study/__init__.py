@@ -1,7 +1,9 @@
-"""A fair contest: five whole pipelines, an equal search for each, and folds that they all share."""
+"""A fair contest: an audit of the table, folds that all models share, and five to start with."""
 
+from btsvm.study._audit import Doubt, audit
 from btsvm.study._contenders import contenders
+from btsvm.study._run import run_folds
 from btsvm.study._search import Candidate, CautiousSearch
-from btsvm.study._trial import Trial, run_folds
+from btsvm.study._trial import Trial
 
-__all__ = ["Candidate", "CautiousSearch", "Trial", "contenders", "run_folds"]
+__all__ = ["Candidate", "CautiousSearch", "Doubt", "Trial", "audit", "contenders", "run_folds"]

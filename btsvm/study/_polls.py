@@ -11,7 +11,8 @@ from sklearn.manifold import TSNE
 from btsvm._utils.arrays import Array, Indices, Mask
 from btsvm.ensemble import DynamicWeightedEnsemble
 from btsvm.preprocessing import preprocessor
-from btsvm.study._folds import as_table, stratified_folds
+from btsvm.study._folds import Folds, describe, given_folds, make_folds, most_folds, repeat_numbers
+from btsvm.study._table import as_table, take_ties
 from btsvm.voting import Poll
 
 MAX_TREES, MAX_NEIGHBORS, MAX_ROWS, N_FOLDS = 50, 25, 2000, 5
@@ -39,21 +40,38 @@ class _Fold(NamedTuple):
 class OutOfFoldPolls:
     """One table in five folds. Each size of draw is fitted when first asked for, and kept."""
 
-    def __init__(self, X: ArrayLike, y: ArrayLike) -> None:
+    def __init__(
+        self, X: ArrayLike, y: ArrayLike, groups: Any = None, time: Any = None, cv: Any = None
+    ) -> None:
         table, labels = as_table(X, y)
+        table, ties = take_ties(table, groups, time)
         self.n_given = len(labels)
-        self.rows = np.sort(np.random.default_rng(0).permutation(self.n_given)[:MAX_ROWS])
-        self.table = pd.DataFrame(table).iloc[self.rows].copy()
-        self.classes, self.truth = np.unique(labels[self.rows], return_inverse=True)
+        rows = np.sort(np.random.default_rng(0).permutation(self.n_given)[:MAX_ROWS])
+        self.table = pd.DataFrame(table).iloc[rows].copy()
+        self.row_names = self.table.index if self.table.index.dtype.kind in "iu" else rows
+        self.classes, self.truth = np.unique(labels[rows], return_inverse=True)
+        if cv is None:
+            n_splits = max(2, min(N_FOLDS, most_folds(ties.of(rows), len(rows))))
+            self._splits = make_folds(self.truth, ties.of(rows), n_splits, 1, seed=0)
+        else:
+            self._splits = _first_repeat(given_folds(cv, table, labels, ties), rows, len(labels))
+        self.tested = np.sort(np.concatenate([test for _, test in self._splits]))
+        self.folds = describe(self._splits, self.truth, ties.of(rows))
+        self.rows_are_independent = groups is None and time is None and cv is None
         numeric = all(kind.kind in "iuf" for kind in self.table.dtypes)
         self.is_plane = self.table.shape[1] == 2 and numeric and self.table.notna().all(axis=None)
         self.places = self.table.to_numpy(dtype=float) if self.is_plane else self._projected()
-        self._splits = stratified_folds(self.truth, min(N_FOLDS, self.n_given), 1, random_state=0)
         n_train = min(len(train) for train, _ in self._splits)
         small = max(1, min(max(15, 3 * len(self.classes) // 2), n_train // 3))
         medium = max(1, min(4 * small, 2 * n_train // 3))
         self.sizes = {"small": small, "medium": medium, "all rows": None}
         self._folds: dict[str, list[_Fold]] = {}
+
+    @property
+    def fitting_size(self) -> str:
+        """The smallest of `sizes` whose draws can expect two rows of the rarest class."""
+        rarest = np.bincount(self.truth).min() / len(self.truth)
+        return next(name for name, M in self.sizes.items() if M is None or M * rarest >= 2)
 
     def _projected(self) -> Array:
         Z = preprocessor().fit_transform(self.table)
@@ -80,14 +98,14 @@ class OutOfFoldPolls:
         return _Fold(train, test, model.classes_, poll, grid_poll)
 
     def outcome(self, size: str, setting: Setting) -> Outcome:
-        """Every row's decision, by the ensemble that did not train on it."""
+        """The decision on each of the `tested` rows, by the ensemble that did not train on it."""
         before, after = np.zeros((2, len(self.truth), len(self.classes)))
         weighted = np.zeros(len(self.truth), dtype=bool)
         for fold in self._folds[size]:
             decision, cells = fold.poll.decide(*setting), np.ix_(fold.test, fold.classes)
             before[cells], after[cells] = decision.plain_shares, decision.shares
             weighted[fold.test] = decision.weighted
-        return Outcome(before, after, weighted)
+        return Outcome(before[self.tested], after[self.tested], weighted[self.tested])
 
     def neighbors(self, size: str, row: int, n_neighbors: int) -> Indices:
         """A row's nearest rows among those that its ensemble trained on."""
@@ -102,3 +120,10 @@ class OutOfFoldPolls:
 
     def _fold_of(self, size: str, row: int) -> _Fold:
         return next(fold for fold in self._folds[size] if row in fold.test)
+
+
+def _first_repeat(folds: Folds, rows: Indices, n_rows: int) -> Folds:
+    """The folds of one repeat, as places among the sampled `rows`."""
+    n_folds = np.count_nonzero(repeat_numbers(folds, n_rows) == 0)
+    kept = [[np.flatnonzero(np.isin(rows, side)) for side in fold] for fold in folds[:n_folds]]
+    return [(train, test) for train, test in kept if len(train) and len(test)]

@@ -1,20 +1,21 @@
 """An inner search that keeps its default unless the training rows give a reason to leave it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.model_selection import GridSearchCV, RandomizedSearchCV, check_cv
+from sklearn.pipeline import Pipeline
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from btsvm.study._folds import as_table, pool, predict_fold, stratified_folds
-
-# From this many rows on, three inner folds measure well enough and cost half as much as five.
-_MANY_ROWS = 1000
+from btsvm.study._answers import answer
+from btsvm.study._folds import make_folds, most_folds
+from btsvm.study._table import Ties, as_table
 
 
 class Candidate(NamedTuple):
@@ -35,6 +36,15 @@ class Candidate(NamedTuple):
     max_rows: float = math.inf
 
 
+def _offers(method: str) -> Callable[[Any], bool]:
+    def check(search: Any) -> bool:
+        if hasattr(search, "best_estimator_"):
+            return hasattr(search.best_estimator_, method)
+        return all(hasattr(one.model, method) for one in search.candidates.values())
+
+    return check
+
+
 class CautiousSearch(ClassifierMixin, BaseEstimator):
     """Choose among candidates by inner cross-validation, favouring the first.
 
@@ -43,14 +53,15 @@ class CautiousSearch(ClassifierMixin, BaseEstimator):
     on l, its gain is w − l, with a standard error of √(w + l). The choice is the candidate with the
     largest gain after one standard error is taken off, which for the default is 0.
 
-    There are five stratified inner folds, or three from 1,000 rows on.
-
     Parameters
     ----------
     candidates : dict of Candidate
         By name. The first that suits the number of rows is the default.
     random_state : int, optional
         The seed of the inner folds.
+    cv : splitter or list of (train, test), optional
+        The inner folds. By default there are five, or three from 1,000 rows on. They are
+        stratified, unless `run_folds` has `groups` or `time` for them to follow.
 
     Attributes
     ----------
@@ -72,11 +83,14 @@ class CautiousSearch(ClassifierMixin, BaseEstimator):
     'Bayes'
     """
 
+    cv: Any = None  # For searches that were pickled without one.
+
     def __init__(
-        self, candidates: Mapping[str, Candidate], *, random_state: int | None = 0
+        self, candidates: Mapping[str, Candidate], *, random_state: int | None = 0, cv: Any = None
     ) -> None:
         self.candidates = candidates
         self.random_state = random_state
+        self.cv = cv
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Score the candidates on inner folds of these rows, then fit the chosen one to all."""
@@ -85,12 +99,15 @@ class CautiousSearch(ClassifierMixin, BaseEstimator):
         usable = {name: one for name, one in self.candidates.items() if n <= one.max_rows}
         if not usable:
             raise ValueError(f"candidates must hold at least one that takes {n:,} rows.")
-        folds = stratified_folds(labels, min(n, 5 if n < _MANY_ROWS else 3), 1, self.random_state)
-        right = []
+        if self.cv is None:
+            folds = make_folds(labels, Ties(), min(n, _n_inner(n)), 1, self.random_state)
+        else:
+            folds = list(check_cv(self.cv, labels, classifier=True).split(X, labels))
+        truth, right = np.concatenate([labels[test] for _, test in folds]), []
         for model, stand_in, _ in usable.values():
             scored = model if stand_in is None else stand_in
-            answers = [predict_fold(scored, X, labels, train, test) for train, test in folds]
-            right.append(pool(answers, folds, n)[0] == labels)
+            answers = [answer(scored, X, labels, *fold, scores=False).labels for fold in folds]
+            right.append(np.concatenate(answers) == truth)
         self.scores_ = _against_first(np.array(right), list(usable))
         self.choice_ = (self.scores_["gain"] - self.scores_["error"]).idxmax()
         self.best_estimator_ = clone(usable[self.choice_].model).fit(X, labels)
@@ -102,14 +119,42 @@ class CautiousSearch(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         return self.best_estimator_.predict(X)
 
-    def _gives_probabilities(self) -> bool:
-        return all(hasattr(one.model, "predict_proba") for one in self.candidates.values())
-
-    @available_if(_gives_probabilities)
+    @available_if(_offers("predict_proba"))
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """The chosen model's class probabilities, in `classes_` order."""
         check_is_fitted(self)
         return self.best_estimator_.predict_proba(X)
+
+    @available_if(_offers("decision_function"))
+    def decision_function(self, X: Any) -> NDArray[np.float64]:
+        """The chosen model's margins."""
+        check_is_fitted(self)
+        return self.best_estimator_.decision_function(X)
+
+
+def following(model: Any, ties: Ties, y: NDArray[Any], seed: int | None) -> Any:
+    """A copy of `model` whose inner search, if it has one, keeps to these rows' groups or time."""
+    if ties.groups is None and ties.time is None:
+        return model
+    model = search = clone(model)
+    while isinstance(search, Pipeline):
+        search = search[-1]
+    if not isinstance(search, CautiousSearch | GridSearchCV | RandomizedSearchCV):
+        return model
+    if search.cv is None or isinstance(search.cv, int):
+        ties = ties if ties.groups is None else ties._replace(time=None)
+        wanted = search.cv or (_n_inner(len(y)) if isinstance(search, CautiousSearch) else 5)
+        # One group, or the first two times, leave a search nothing better than its usual folds.
+        if (n_splits := min(wanted, most_folds(ties, len(y)))) >= 2:
+            search.cv = make_folds(y, ties, n_splits, 1, seed)
+    elif "Group" in type(search.cv).__name__:
+        search.cv = list(search.cv.split(y, y, ties.groups))
+    return model
+
+
+def _n_inner(n_rows: int) -> int:
+    # With many rows, three folds measure well enough and cost half as much as five.
+    return 5 if n_rows < 1000 else 3
 
 
 def _against_first(right: NDArray[np.bool_], names: Sequence[str]) -> pd.DataFrame:

@@ -1,20 +1,36 @@
-"""Several models on the same repeated folds."""
+"""What several models said of the same folds, and the scores and tests that follow."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from btsvm import metrics
-from btsvm._utils.arguments import check_count, check_option
+from btsvm._utils.arguments import check_option
+from btsvm._utils.origin import Origin
+from btsvm._utils.uncertainty import as_scores, corrected_error, critical_t
 from btsvm.comparison import Comparison, corrected_t
-from btsvm.intervals import corrected_interval
-from btsvm.progress import progress
-from btsvm.study._folds import Rows, as_table, pool, predict_fold, stratified_folds
+from btsvm.study._answers import Answer
+from btsvm.study._audit import Doubt
+from btsvm.study._folds import Folds, repeat_numbers
+from btsvm.study._measures import MEASURES, check_measure, no_scores, score_fold, scores_in
+from btsvm.study._table import Ties
+
+
+class Record(NamedTuple):
+    """What `run_folds` notes for the verdict and the report."""
+
+    answers: dict[str, list[Answer]]
+    doubts: list[Doubt]
+    ties: Ties
+    origin: Origin
+    label: Any
+    features: list[Any]
+    settings: dict[str, str]
+    made_by: str
+    versions: dict[str, str]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -26,19 +42,31 @@ class Trial:
     y : ndarray
         The true labels.
     predictions : dict of ndarray
-        By model: a line for each repeat and a column for each row of the data.
+        By model: a line for each repeat and a column for each row of the data. A row that the
+        repeat did not test, such as the earliest under `time`, holds None.
     folds : list of (train, test)
         The positions of each fold's rows, repeat after repeat.
+    scoring, pos_label
+        The measure, and the class that it is about.
     """
 
     y: NDArray[Any]
     predictions: dict[str, NDArray[Any]]
-    folds: list[tuple[Rows, Rows]]
+    folds: Folds
+    # Plain defaults, as a trial that was pickled without these finds them on the class.
+    scoring: str = "accuracy"
+    pos_label: Any = None
+    _record: Record | None = field(default=None, kw_only=True)
+
+    @property
+    def doubts(self) -> list[Doubt]:
+        """What `audit` found."""
+        return list(self._record.doubts) if self._record else []
 
     @property
     def n_repeats(self) -> int:
-        """How many times each row was tested."""
-        return sum(len(test) for _, test in self.folds) // len(self.y)
+        """How many passes the folds make. A pass tests no row twice."""
+        return int(repeat_numbers(self.folds, len(self.y))[-1]) + 1
 
     @property
     def n_splits(self) -> int:
@@ -46,42 +74,65 @@ class Trial:
         return len(self.folds) // self.n_repeats
 
     @property
-    def fold_accuracy(self) -> pd.DataFrame:
-        """A row for each fold and a column for each model."""
-        scores = {
-            name: [np.mean(true == predicted) for true, predicted in self.by_fold(name)]
-            for name in self.predictions
-        }
+    def fold_scores(self) -> pd.DataFrame:
+        """The trial's measure, with a row for each fold and a column for each model."""
+        scores = {name: self._scores(name) for name in self.predictions}
         return pd.DataFrame(scores).rename_axis("fold")
+
+    @property
+    def fold_accuracy(self) -> pd.DataFrame:
+        """As `fold_scores`, by accuracy whatever the trial's measure."""
+        return replace(self, scoring="accuracy").fold_scores
+
+    def rescored(self, scoring: str, pos_label: Any = None) -> "Trial":
+        """The same trial by another measure, with no refit. `pos_label` carries over if left out.
+
+        Choose the measure before you see the scores. Trying several and reporting the kindest is
+        one more way to tune on the test rows.
+        """
+        wanted = self.pos_label if pos_label is None else pos_label
+        positive = check_measure(scoring, wanted, self.y, self.folds)
+        trial = replace(self, scoring=scoring, pos_label=positive)
+        for name in self.predictions:
+            trial._said(name)
+        return trial
 
     def by_fold(self, name: str) -> list[tuple[NDArray[Any], NDArray[Any]]]:
         """The true labels and one model's predictions, for each fold's test rows."""
         check_option("The model's name", name, self.predictions)
-        n_splits = self.n_splits
+        lines = self.predictions[name]
+        repeats = repeat_numbers(self.folds, len(self.y)).clip(max=len(lines) - 1)
+        kind = self.y.dtype if lines.dtype == object else lines.dtype
         return [
-            (self.y[test], self.predictions[name][number // n_splits, test])
-            for number, (_, test) in enumerate(self.folds)
+            (self.y[test], lines[repeat, test].astype(kind))
+            for repeat, (_, test) in zip(repeats, self.folds, strict=True)
         ]
 
-    def summary(self, confidence: float = 0.95) -> pd.DataFrame:
-        """For each model: `accuracy`, its corrected interval `low` to `high`, and `macro_f1`.
+    def by_repeat(self, name: str) -> list[tuple[NDArray[Any], NDArray[Any]]]:
+        """As `by_fold`, with each repeat's folds pooled. No row appears twice in a repeat."""
+        folds, repeats = self.by_fold(name), repeat_numbers(self.folds, len(self.y))
+        ends = np.cumsum(np.bincount(repeats, [len(true) for true, _ in folds]), dtype=int)
+        sides = [np.split(np.concatenate(side), ends[:-1]) for side in zip(*folds, strict=True)]
+        return list(zip(*sides, strict=True))
 
-        Macro F1 is pooled: each repeat's predictions are scored together, over all classes, and
-        the repeats are averaged.
+    def summary(self, confidence: float = 0.95) -> pd.DataFrame:
+        """For each model: the measure, its corrected interval `low` to `high`, and `macro_f1`.
+
+        The first column has the measure's name, and is its mean over the folds. `macro_f1` is
+        pooled: each repeat's predictions are scored together, and the repeats are averaged.
         """
-        rows = {
-            name: (
-                scores.mean(),
-                *corrected_interval(scores, confidence=confidence, **self._sizes),
-                np.mean([metrics.summary(self.y, p)["mean_of_f"] for p in self.predictions[name]]),
-            )
-            for name, scores in self.fold_accuracy.items()
-        }
-        columns = ["accuracy", "low", "high", "macro_f1"]
+        measure, rows = MEASURES[self.scoring], {}
+        for name, column in self.fold_scores.items():
+            scores = as_scores("A trial", column)
+            reach = critical_t(confidence, len(scores) - 1) * corrected_error(scores, **self._sizes)
+            ends = (scores.mean() + np.array([-reach, reach])).clip(measure.lowest, measure.highest)
+            f1 = [metrics.summary(*repeat)["mean_of_f"] for repeat in self.by_repeat(name)]
+            rows[name] = (scores.mean(), *ends, np.mean(f1))
+        columns = [self.scoring, "low", "high", "macro_f1"]
         return pd.DataFrame.from_dict(rows, orient="index", columns=columns)
 
     def compare(self, a: str, b: str, confidence: float = 0.95) -> Comparison:
-        """The corrected t test of model `a`'s accuracy minus model `b`'s.
+        """The corrected t test of model `a`'s score minus model `b`'s, by the trial's measure.
 
         Raises
         ------
@@ -90,74 +141,48 @@ class Trial:
         """
         check_option("a", a, self.predictions)
         check_option("b", b, self.predictions)
-        scores = self.fold_accuracy
-        return corrected_t(scores[a], scores[b], confidence=confidence, **self._sizes).named(a, b)
+        test = corrected_t(self._scores(a), self._scores(b), confidence=confidence, **self._sizes)
+        return test.named(a, b)
+
+    def _scores(self, name: str) -> list[float]:
+        classes = pd.Index(np.unique(self.y))
+        positive = 0 if self.pos_label is None else classes.get_loc(self.pos_label)
+        return [
+            score_fold(
+                self.scoring, classes.get_indexer(self.y[test]), said, len(classes), positive
+            )
+            for (_, test), said in zip(self.folds, self._said(name), strict=True)
+        ]
+
+    def _said(self, name: str) -> list[Any]:
+        """For each fold, what the measure reads: the predicted classes' numbers, or the scores."""
+        if not (methods := MEASURES[self.scoring].reads):
+            classes = pd.Index(np.unique(self.y))
+            return [classes.get_indexer(predicted) for _, predicted in self.by_fold(name)]
+        if self._record is None or name not in self._record.answers:
+            raise ValueError(
+                f"This trial kept only the labels of {name!r}, and {self.scoring} needs scores. "
+                "Call run_folds again."
+            )
+        said = [scores_in(answer, methods) for answer in self._record.answers[name]]
+        if any(scores is None for scores in said):
+            raise no_scores(name, self.scoring)
+        return said
 
     @property
     def _sizes(self) -> dict[str, float]:
-        n_test = len(self.y) / self.n_splits
-        return {"n_train": len(self.y) - n_test, "n_test": n_test}
+        n_train, n_test = np.mean([(len(train), len(test)) for train, test in self.folds], axis=0)
+        return {"n_train": n_train, "n_test": n_test}
 
     def __repr__(self) -> str:
-        names = ", ".join(map(str, self.predictions))
-        return f"Trial of {names} on {len(self.y):,} rows, {self.n_repeats}×{self.n_splits} folds"
+        names, by = ", ".join(map(str, self.predictions)), f", by {self.scoring}"
+        folds = f"{self.n_repeats}×{self.n_splits}"
+        if self.n_repeats * self.n_splits != len(self.folds):
+            folds = str(len(self.folds))
+        by *= self.scoring != "accuracy"
+        return f"Trial of {names} on {len(self.y):,} rows, {folds} folds{by}"
 
 
-def run_folds(
-    models: Mapping[str, Any],
-    X: Any,
-    y: ArrayLike,
-    *,
-    n_splits: int = 5,
-    n_repeats: int = 4,
-    random_state: int | None = 0,
-    n_jobs: int | None = None,
-) -> Trial:
-    """Test every model on the same repeated, stratified folds.
-
-    A class may have fewer rows than there are folds. A class of one row is always predicted
-    wrongly, as no model has seen it when it is tested.
-
-    Parameters
-    ----------
-    models : dict
-        Classifiers by name, such as `contenders()`. Each fold fits a clone.
-    X, y : array-like
-        Features and labels, paired by position.
-    n_splits, n_repeats : int
-        The folds in one repeat, and the repeats.
-    random_state : int, optional
-        The seed of the folds.
-    n_jobs : int, optional
-        How many fits run at once, through joblib. The results do not depend on it.
-
-    Examples
-    --------
-    >>> from sklearn.dummy import DummyClassifier
-    >>> from sklearn.naive_bayes import GaussianNB
-    >>> from btsvm.datasets import make_toy
-    >>> trial = run_folds({"Bayes": GaussianNB(), "guess": DummyClassifier()}, *make_toy())
-    >>> trial
-    Trial of Bayes, guess on 200 rows, 4×5 folds
-    >>> trial.compare("Bayes", "guess").significant
-    True
-    """
-    if not isinstance(models, Mapping) or not models:
-        raise ValueError("models must be a dict of at least one classifier, by name.")
-    check_count("n_splits", n_splits, least=2)
-    check_count("n_repeats", n_repeats)
-    X, labels = as_table(X, y)
-    if n_splits > len(labels):
-        raise ValueError(f"n_splits must be at most the {len(labels)} rows, not {n_splits}.")
-    folds = stratified_folds(labels, n_splits, n_repeats, random_state)
-    fits = Parallel(n_jobs, return_as="generator")(
-        delayed(predict_fold)(model, X, labels, train, test)
-        for train, test in folds
-        for model in models.values()
-    )
-    answers = list(progress(fits, "Fitting", total=len(folds) * len(models)))
-    predictions = {
-        name: pool(answers[place :: len(models)], folds, len(labels))
-        for place, name in enumerate(models)
-    }
-    return Trial(labels, predictions, folds)
+def record_of(trial: Trial) -> Record | None:
+    """None for a trial that was built by hand, or stored by the first release."""
+    return trial._record

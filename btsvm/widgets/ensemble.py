@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from btsvm import datasets, metrics
+from btsvm._utils.wording import listed
 from btsvm.intervals import wilson
 from btsvm.plots import ensemble as draw
 from btsvm.plots.fonts import fonts_for
@@ -35,7 +36,10 @@ class EnsembleExplorer(Explorer):
     ----------
     X, y : optional
         Your own raw table and labels, which join Glass, Ecoli and the toy in the menu. Of more
-        than 2,000 rows, a random 2,000 are used.
+        than 2,000 rows, a random 2,000 are used. A row goes by its number in a DataFrame's index.
+        M opens at the smallest choice that gives the rarest class a chance.
+    groups, time, cv : optional
+        The kind of folds for your table, as in `btsvm.study.run_folds`.
 
     Examples
     --------
@@ -47,10 +51,21 @@ class EnsembleExplorer(Explorer):
 
     _scene_controls = ("data",)
 
-    def __init__(self, X: ArrayLike | None = None, y: ArrayLike | None = None) -> None:
+    def __init__(
+        self,
+        X: ArrayLike | None = None,
+        y: ArrayLike | None = None,
+        *,
+        groups: Any = None,
+        time: Any = None,
+        cv: Any = None,
+    ) -> None:
         if (X is None) != (y is None):
             raise ValueError("Give both X and y, or neither.")
-        self._tables = {} if X is None or y is None else {"your table": OutOfFoldPolls(X, y)}
+        self._tables, size = {}, "small"
+        if X is not None and y is not None:
+            own = self._tables["your table"] = OutOfFoldPolls(X, y, groups, time, cv)
+            size = own.fitting_size
         names = [*self._tables, *_BUILT_IN]
         weightings = [("1 − error", "accuracy"), ("log odds", "log_odds"), ("uniform", "uniform")]
         controls = {
@@ -59,7 +74,7 @@ class EnsembleExplorer(Explorer):
             "n_estimators": _slider("trees L", 25, 1, MAX_TREES),
             "data": _menu("data", names[0], names),
             "weighting": _menu("weighting", "accuracy", weightings),
-            "max_samples": _menu("rows per tree M", "small", ["small", "medium", "all rows"]),
+            "max_samples": _menu("rows per tree M", size, ["small", "medium", "all rows"]),
             "row": _slider("row", 0, 0, 1),
         }
         self.next_changed = ipywidgets.Button(description="next changed row", icon="forward")
@@ -98,7 +113,10 @@ class EnsembleExplorer(Explorer):
         polls = self._polls = self._tables[name]
         self._grid = make_grid(polls.places, 64) if polls.is_plane else None
         self._colors = np.array(class_colors(len(polls.classes)))
-        self.controls["row"].max = len(polls.truth) - 1
+        self.controls["row"].max = len(polls.tested) - 1
+        # The slider counts from 0. Where the rows go by other numbers, only those are shown.
+        names = polls.row_names[polls.tested]
+        self.controls["row"].readout = np.array_equal(names, np.arange(len(names)))
         self.set(row=0)
         self._pick_next_changed()
         self._use_fonts(fonts_for(polls.classes))
@@ -120,11 +138,12 @@ class EnsembleExplorer(Explorer):
         draw._share_axes(self._shares, polls.classes)
 
     def _draw_frame(self) -> str:
-        polls, size, row = self._polls, self["max_samples"], self["row"]
+        polls, size, place = self._polls, self["max_samples"], self["row"]
+        row, truth = polls.tested[place], polls.truth[polls.tested]
         before, after, weighted = self._outcome()
         plain, final = before.argmax(axis=1), after.argmax(axis=1)
-        fixed = (plain != polls.truth) & (final == polls.truth)
-        broken = (plain == polls.truth) & (final != polls.truth)
+        fixed = (plain != truth) & (final == truth)
+        broken = (plain == truth) & (final != truth)
         neighbors = polls.neighbors(size, row, self["n_neighbors"])
 
         if self._grid is not None:
@@ -134,42 +153,49 @@ class EnsembleExplorer(Explorer):
                 self._map, self._grid, np.where(close[:, None], weighed[classes], settled[classes])
             )
         fates = [~weighted, weighted & ~fixed & ~broken, fixed, broken]
-        draw._draw_fates(self._map, polls.places, self._colors[final], fates)
+        draw._draw_fates(self._map, polls.places[polls.tested], self._colors[final], fates)
         draw._draw_neighbors(self._map, polls.places, row, neighbors)
-        draw._draw_shares(self._shares, polls.classes, before[row], after[row], self["threshold"])
+        draw._draw_shares(
+            self._shares, polls.classes, before[place], after[place], self["threshold"]
+        )
         self._map.set_title(
             f"Step 4 fixed {fixed.sum()} and broke {broken.sum()} of {len(final):,}"
         )
-        self._shares.set_title(f"Row {polls.rows[row]}")
+        self._shares.set_title(f"Row {polls.row_names[row]}")
 
         names = polls.classes
-        truth, vote = names[polls.truth[row]], names[plain[row]]
+        label, vote = names[truth[place]], names[plain[place]]
         nearby = Counter(names[polls.truth[neighbors]]).most_common()
-        listed = ", ".join(f"{label} ({count})" for label, count in nearby[:3])
-        fate = f"step 4 says {names[final[row]]}" if weighted[row] else "that settles it"
+        commonest = ", ".join(f"{name} ({count})" for name, count in nearby[:3])
+        fate = f"step 4 says {names[final[place]]}" if weighted[place] else "that settles it"
         return (
-            f"{self._scores(plain, final)}\n"
+            f"{self._scores(truth, plain, final)}\n"
             f"{weighted.mean():.0%} of rows reached step 4, and {np.sum(plain != final)} changed "
-            f"label. {self._about_the_data()}\n"
-            f"Row {polls.rows[row]} is {truth}. The vote says {vote}; "
-            f"{fate}. Neighbours: {listed}{'…' if len(nearby) > 3 else '.'}"
+            f"label. {self._about_the_data(final)}\n"
+            f"Row {polls.row_names[row]} is {label}. The vote says {vote}; "
+            f"{fate}. Neighbours: {commonest}{'…' if len(nearby) > 3 else '.'}"
         )
 
-    def _scores(self, plain: Any, final: Any) -> str:
-        truth = self._polls.truth
+    def _scores(self, truth: Any, plain: Any, final: Any) -> str:
         vote, ours = metrics.summary(truth, plain), metrics.summary(truth, final)
         low, high = wilson(int(np.sum(final == truth)), len(truth))
+        # Wilson's interval counts every row as fresh evidence, which rows of one group are not.
+        interval = f" (95% Wilson {low:.2f} to {high:.2f})" * self._polls.rows_are_independent
         return (
-            f"Accuracy {ours['accuracy']:.3f} (95% Wilson {low:.2f} to {high:.2f}), "
+            f"Accuracy {ours['accuracy']:.3f}{interval}, "
             f"plain vote {vote['accuracy']:.3f}. "
             f"Macro F1 {ours['mean_of_f']:.3f}, plain vote {vote['mean_of_f']:.3f}."
         )
 
-    def _about_the_data(self) -> str:
+    def _about_the_data(self, final: Any) -> str:
         polls = self._polls
         text = (
             f"M = {polls.sizes[self['max_samples']] or 'all rows'}. Colour is the predicted class."
         )
         if polls.n_given > len(polls.truth):
             text += f" A random {len(polls.truth):,} of {polls.n_given:,} rows."
+        if not polls.rows_are_independent:
+            text += f" Tested on {polls.folds}."
+        if self["data"] == "your table" and (unsaid := np.delete(polls.classes, final).tolist()):
+            text += f" Never predicted at this M: {listed(unsaid, 3)}."
         return text

@@ -4,6 +4,7 @@ import base64
 import html
 import io
 from collections.abc import Iterable, Iterator
+from numbers import Real
 from typing import Any, ClassVar
 
 import ipywidgets
@@ -13,6 +14,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from btsvm._utils.arguments import check_option
 from btsvm.plots.style import _STYLE
 from btsvm.progress import progress
 from btsvm.widgets import _display
@@ -81,7 +83,17 @@ class Explorer:
         for name, value in values.items():
             if name not in self.controls:
                 raise ValueError(f"No control is named {name!r}. There are {list(self.controls)}.")
-            self.controls[name].value = value
+            # A slider would quietly move to its nearer end instead.
+            control = self.controls[name]
+            if hasattr(control, "min"):
+                if not (isinstance(value, Real) and control.min <= value <= control.max):
+                    raise ValueError(
+                        f"{name} must be from {control.min:g} to {control.max:g}, not {value!r}."
+                    )
+            elif hasattr(control, "options"):
+                options = [one[1] if isinstance(one, tuple) else one for one in control.options]
+                check_option(name, value, options)
+            control.value = value
 
     @property
     def picture(self) -> bytes:

@@ -90,7 +90,7 @@ def test_saved_names_are_text_and_saved_numbers_are_right(tmp_path):
     book = openpyxl.load_workbook(run / "tables.xlsx")
     assert {cell.data_type for sheet in book for row in sheet.rows for cell in row} == {"s", "n"}
     assert [cell.value for cell in book["confusion"][1]][1:4] == ["#N/A", "<b>$x$", "=1+1"]
-    scores = pd.read_excel(run / "tables.xlsx", engine="calamine", "scores", index_col=0)
+    scores = pd.read_excel(run / "tables.xlsx", "scores", engine="calamine", index_col=0)
     np.testing.assert_allclose(scores["accuracy"], [0.8, 0.6, 0.95, 0.78])
     assert (run / "verdict.txt").read_text(encoding="utf-8").strip() == verdict(trial)
     with Image.open(run / "figure.png") as picture:

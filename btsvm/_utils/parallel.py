@@ -1,0 +1,17 @@
+"""Jobs through joblib, behind a progress bar."""
+
+from typing import Any
+
+from joblib import Parallel
+
+from btsvm.progress import progress
+
+
+def run_jobs(jobs: list, description: str, *, show: bool = True, **options: Any) -> list:
+    """The results of joblib's `delayed` jobs, in order. `options` are those of `Parallel`."""
+    try:
+        workers = Parallel(return_as="generator", **options)
+    except ValueError:
+        # The multiprocessing backend returns all results at once, so count jobs as they go out.
+        return Parallel(**options)(progress(jobs, description, show=show))
+    return list(progress(workers(jobs), description, total=len(jobs), show=show))

@@ -18,7 +18,7 @@ Rows = dict[int, list[str]]
 
 # The top and the bottom of a file are searched for the table's edges, at least this far in.
 _BATCH_CHARACTERS = 200_000
-_NO_TABLE = "The file holds no table: it reads like prose, not like rows with the same columns."
+_NO_TABLE = "The file holds no table: its lines are not rows of data with the same columns."
 _TOTAL = re.compile(
     r"((grand |sub-?)?totals?|sum|mean|average|summe|gesamt|合计|总计|小计|平均值?)[:：]?", re.I
 )
@@ -49,7 +49,7 @@ def find_table(
             body.pop(number, None)
         others.update({number: top[number] for number in top if number not in body})
         columns.add({number: columns.squared(number, cells) for number, cells in body.items()})
-    if is_whole and body and _is_prose(list(body.values()), separator):
+    if is_whole and (_is_prose([*body.values()], separator) if len(body) > 1 else others):
         raise ValueError(_NO_TABLE)
     cells, numbers = columns.finished()
     if others:
@@ -152,7 +152,7 @@ def _is_prose(rows: list[list[str]], separator: str) -> bool:
     """Whether no column holds numbers or recurring values. A few lines can share a word by luck."""
     columns = list(zip(*rows, strict=False))
     if any(all(is_gap(cell) or is_quantity(cell) for cell in c) for c in columns):
-        return len(rows) == 1 and separator == " "
+        return False
     return (separator == " " and len(rows) < 4) or all(len(set(c)) == len(c) for c in columns)
 
 

@@ -1,11 +1,9 @@
 import csv
 import datetime
 import io
-import warnings
 import zipfile
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -13,73 +11,21 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from btsvm._tables import files
+from btsvm._tables.reader import LabelNeeded, parse
 from btsvm.datasets import load_car, load_glass, read_table
-
-BIRDS = pd.DataFrame(
-    {
-        "wing": [61.5, 74.25, 88.5, 63.75, 71.5, 90.25, 60.5, 75.5, 86.75],
-        "eggs": [7, 4, 5, 9, 4, 3, 8, 5, 3],
-        "nest": ["box", "hedge", "tree", "box", "box", "hedge", "tree", "hedge", "tree"],
-        "bird": ["tit", "robin", "finch"] * 3,
-    }
+from tests.tables.birds import (
+    BIRDS,
+    BODY,
+    CELLS,
+    HEADER,
+    PLAIN,
+    beside_birds,
+    cycled,
+    rezipped,
+    saved,
+    with_column,
+    workbook,
 )
-PLAIN = BIRDS.to_csv(index=False, lineterminator="\n")
-HEADER, BODY = PLAIN.split("\n", 1)
-CELLS = [list(BIRDS), *BIRDS.to_numpy().tolist()]
-
-
-@pytest.fixture(scope="module")
-def read(tmp_path_factory):
-    """Read text or bytes, and return X, y and the warnings, but for the guess of the label."""
-    path = tmp_path_factory.mktemp("tables") / "table"
-
-    def read(content, *arguments, **options):
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
-            X, y = read_table(path, *arguments, **options)
-        assert all(warning.filename == __file__ for warning in caught)
-        said = [str(warning.message) for warning in caught]
-        return X, y, " ".join(text for text in said if not text.startswith("Took the last column"))
-
-    return read
-
-
-def saved(table=BIRDS, **options):
-    return table.to_csv(**{"index": False, "lineterminator": "\n"} | options)
-
-
-def cycled(values):
-    return (values * 9)[:9]
-
-
-def with_column(values, name="extra", **options):
-    return saved(pd.concat([pd.Series(cycled(values), name=name), BIRDS], axis=1), **options)
-
-
-def workbook(**sheets):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(file)
-    return file.getvalue()
-
-
-def rezipped(content, old, new):
-    file = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(file, "w") as copy:
-        assert old in source.read("xl/worksheets/sheet1.xml")
-        for name in source.namelist():
-            copy.writestr(name, source.read(name).replace(old, new))
-    return file.getvalue()
-
-
-def beside_birds(values):
-    return [[value, *row] for value, row in zip(["extra", *cycled(values)], CELLS, strict=True)]
-
 
 QUIET = {
     "plain": PLAIN,
@@ -211,6 +157,29 @@ def test_categories(read, typed, remark):
     X, _, said = read(with_column(typed))
     assert X["extra"].tolist() == cycled(typed)
     assert remark in said if remark else not said
+
+
+def test_a_guessed_label_is_named(tmp_path):
+    path = tmp_path / "birds.csv"
+    path.write_text(saved(BIRDS.assign(year=[2007, 2008, 2009] * 3)))
+    with pytest.warns(UserWarning, match="last column, 'year', as the label"):
+        read_table(path)
+    assert read_table(path, "year")[1].name == "year"
+
+
+def test_only_a_failed_guess_asks_for_the_label(read):
+    content = saved(BIRDS[["bird", "eggs", "wing"]])
+    with pytest.raises(LabelNeeded, match="last column 'wing' looks like a measurement"):
+        read(content)
+    with pytest.raises(ValueError) as refusal:
+        read(content, "wing")
+    assert not isinstance(refusal.value, LabelNeeded)
+
+
+def test_a_split_keeps_the_row_numbers_of_the_file():
+    content = "Birds\n\n" + PLAIN.replace("hedge,robin", '"a\nhedge",?', 1)
+    X, y, _ = parse(content.encode()).split("bird")
+    assert list(X.index) == list(y.index) == [4, *range(7, 14)]
 
 
 def test_missing_text_is_nan(read):
@@ -360,6 +329,8 @@ def test_size_limits(read, tmp_path, monkeypatch):
         file.truncate(101_000_000)
     with pytest.raises(ValueError, match="101 MB, and the limit is 100 MB"):
         read_table(tmp_path / "big.csv")
+    with pytest.raises(ValueError, match=r"100\.1 MB, and the limit is 100 MB"):
+        files.check_size(100_000_001)
     content = workbook(data=CELLS)
     monkeypatch.setattr(files, "MAX_BYTES", len(content))
     with pytest.raises(ValueError, match="Unpacked"):

@@ -1,6 +1,21 @@
 """Names and values, quoted in a message."""
 
+import html
 from collections.abc import Iterable
+
+
+class Paragraph(str):
+    """A string that a notebook shows as a paragraph of plain text."""
+
+    def _repr_html_(self) -> str:
+        # The classes keep MathJax away from a name with dollar signs.
+        return f'<p class="tex2jax_ignore mathjax_ignore">{html.escape(self)}</p>'
+
+
+def joined(parts: Iterable[object], word: str = "and") -> str:
+    """As in "a, b and c"."""
+    *first, last = map(str, parts)
+    return f"{', '.join(first)} {word} {last}" if first else last
 
 
 def listed(values: Iterable[object], most: int = 5) -> str:

@@ -63,7 +63,7 @@ def audit(X: Any, y: ArrayLike, *, groups: Any = None, time: Any = None) -> list
 
 def find_doubts(X: Any, y: NDArray[Any], ties: Ties) -> list[Doubt]:
     table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(X.reshape(len(X), -1))
-    names, codes = list(table.columns), pd.factorize(y)[0]
+    names, codes = table.columns.tolist(), pd.factorize(y)[0]
     plain = pd.DataFrame({j: _plain(column) for j, (_, column) in enumerate(table.items())})
     dated = [j for j in plain if _holds_dates(table.iloc[:, j])]
     doubts = list(_on_time(table, dated, ties))
@@ -151,7 +151,7 @@ def _on_groups(
     risk = "A model can score well by recognising a group that it has trained on."
     unread = _left_out(table, "groups") if ties.groups is None else []
     instead = " in place of time" * (ties.time is not None)
-    for name in [table.columns[j] for j in marks] or unread[:1]:
+    for name in table.columns[marks].tolist() or unread[:1]:
         keep = f"read the file with keep=[{name!r}] and " * (not marks)
         yield Doubt(
             "groups",
@@ -171,7 +171,7 @@ def _on_groups(
 def _on_time(table: pd.DataFrame, dated: list[int], ties: Ties) -> Iterator[Doubt]:
     risk = "These folds train on rows that come after the test rows, which hides any drift."
     instead = " in place of groups" * (ties.groups is not None)
-    names = [table.columns[j] for j in dated] or _left_out(table, "time")
+    names = table.columns[dated].tolist() or _left_out(table, "time")
     if ties.time is None and (names or isinstance(table.index, pd.DatetimeIndex | pd.PeriodIndex)):
         name = names[0] if names else None
         where, fix = (f"Column {name!r}", repr(name)) if names else ("The index", "X.index")

@@ -36,7 +36,7 @@ class Likeness:
         # With the column counted, neighbours can only agree on it more often. That rules most out.
         agreement = {j: self._agreement(j, distances.argmin(axis=1)) for j in suspects[:500]}
         likely = [j for j in agreement if _stands_out(*agreement[j], chance[j])]
-        likely.sort(key=lambda j: (-len(shares[j]), j in self.z and (self.table[j] % 1).any()))
+        likely.sort(key=lambda j: (-len(shares[j]), self._is_measured(j)))
         return [j for j in likely[:10] if self._marks_groups(j, distances, chance[j])]
 
     def has_clumps(self) -> bool:
@@ -55,12 +55,15 @@ class Likeness:
         by_others = distances - self._part(j)
         nearest = by_others.argmin(axis=1)
         same, next_value = self._agreement(j, nearest)
-        if not _stands_out(same, next_value, chance):
+        if not _stands_out(same, next_value, chance) or (self._is_measured(j) and same < 0.9):
             return False
         codes = pd.factorize(self.table[j])[0]
         by_others[codes[self.probes, None] == codes] = np.inf
         # A few large groups may be an ordinary category, unless they let a row's label be copied.
         return (same > 0.8 and chance < 0.05) or self._helps(nearest, by_others.argmin(axis=1))
+
+    def _is_measured(self, j: int) -> bool:
+        return j in self.z and bool((self.table[j] % 1).any())
 
     def _agreement(self, j: int, nearest: Indices) -> tuple[float, float]:
         """How often a neighbour has a row's own value, and how often the next one up or down."""

@@ -26,7 +26,7 @@ class Measure(NamedTuple):
     words: str
     score: Callable[[NDArray, NDArray], float]
     # From the classes' shares: for a measure about one class, the others' and then its own.
-    baseline: Callable[[Array], float]
+    baseline: Callable[[Array], Any]
     guess: str
     about_one_class: bool = False
     reads: tuple[str, ...] = ()

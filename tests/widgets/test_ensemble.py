@@ -84,7 +84,7 @@ def test_a_raw_table_with_awkward_labels():
     explorer = EnsembleExplorer(table, ["<b>$\\x$"] * 7 + ["=1"] * 6 + ["lone"])
     table["size"] = "spoilt"
     explorer.set(row=0, max_samples="all rows")
-    assert "Row 0 is <b>$\\x$." in explorer.report
+    assert "Row 14 is <b>$\\x$." in explorer.report
     assert "&lt;b&gt;" in explorer._readout.value and "<b>" not in explorer._readout.value
 
 

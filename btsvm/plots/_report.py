@@ -23,7 +23,7 @@ def pictures(
             raise ValueError(f"figure must be a matplotlib Figure or Axes, not {given!r}.")
         found["scores"] = _png(figure)
     with mpl.rc_context(_STYLE):
-        mpl.rcParams["font.family"] = fonts_for([*summary.index, label])
+        mpl.rcParams["font.family"] = fonts_for([*summary.index, repr(label)])
         if given is None:
             figure = Figure((8.6, 1.2 + 0.45 * len(summary)))
             plot_scores(summary, ax=figure.subplots())

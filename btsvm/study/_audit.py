@@ -11,7 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from btsvm._utils.arrays import Indices
 from btsvm._utils.origin import origin_of
-from btsvm.study._likeness import Likeness
+from btsvm.study._likeness import Likeness, is_measured
 from btsvm.study._table import Ties, as_table, take_ties
 
 _DATE = r"\s*(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/]\d\d?[-/]\d\d(\d\d)?|\d\d?\.\d\d?\.\d{4})([ T].*)?"
@@ -69,9 +69,12 @@ def find_doubts(X: Any, y: NDArray[Any], ties: Ties) -> list[Doubt]:
     doubts = list(_on_time(table, dated, ties))
     if (plain := plain.loc[:, plain.nunique(dropna=False) > 1]).empty:
         return doubts
-    doubts += _on_duplicates(plain, ties)
+    # A running number or a name would hide the copies of a row.
+    unnamed = plain[[j for j in plain if is_measured(plain[j]) or not plain[j].is_unique]]
+    doubts += (copied := list(_on_duplicates(unnamed, ties)))
     # Copies would make every column look like a mark of groups.
-    rows = np.random.default_rng(0).permutation(np.flatnonzero(~plain.duplicated()))[:200_000]
+    distinct = ~(unnamed if copied else plain).duplicated()
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(distinct))[:200_000]
     plain, codes, ties = plain.iloc[rows], codes[rows], ties.of(rows)
     likeness = Likeness(plain.drop(columns=dated, errors="ignore"), codes, ties.groups)
     marks = likeness.group_columns()
@@ -115,7 +118,10 @@ def _gives_away(column: pd.Series, y: Indices, n_columns: int) -> str | None:
     if column.dtype == float:
         tree = DecisionTreeClassifier(max_leaf_nodes=max(3, len(sizes)), random_state=0)
         ranks = column.rank(method="dense").fillna(0).to_numpy()[:, None]
-        if _predicts(tree.fit(ranks, y).apply(ranks), y):
+        # In a leak's order the label seldom changes, which spares most columns the tree.
+        changes = np.count_nonzero(np.diff(y[ranks[:, 0].argsort(kind="stable")]))
+        is_sorted = changes < len(sizes) + 0.1 * len(y)
+        if is_sorted and _predicts(tree.fit(ranks, y).apply(ranks), y):
             return "Its value"
     if _predicts(pd.factorize(column)[0] + 1, y):
         is_name = column.nunique() >= max(_MANY_VALUES, 3 * len(sizes)) and not gaps.mean() > 0.2
@@ -189,11 +195,8 @@ def _left_out(table: pd.DataFrame, kind: str) -> list[str]:
 
 
 def _on_duplicates(table: pd.DataFrame, ties: Ties) -> Iterator[Doubt]:
-    is_fine = {j: table[j].dtype == float and (table[j].dropna() % 1).any() for j in table}
-    # A running number or a name would hide the copies.
-    table = table[[j for j in table if is_fine[j] or not table[j].is_unique]]
     # With only a few values in every column, different cases match by chance.
-    if not any(is_fine[j] or table[j].nunique() > _MANY_VALUES for j in table):
+    if not any(is_measured(table[j]) or table[j].nunique() > _MANY_VALUES for j in table):
         return
     copies = table.duplicated()
     if ties.groups is not None:

@@ -36,7 +36,7 @@ class Likeness:
         # With the column counted, neighbours can only agree on it more often. That rules most out.
         agreement = {j: self._agreement(j, distances.argmin(axis=1)) for j in suspects[:500]}
         likely = [j for j in agreement if _stands_out(*agreement[j], chance[j])]
-        likely.sort(key=lambda j: (-len(shares[j]), self._is_measured(j)))
+        likely.sort(key=lambda j: (-len(shares[j]), is_measured(self.table[j])))
         return [j for j in likely[:10] if self._marks_groups(j, distances, chance[j])]
 
     def has_clumps(self) -> bool:
@@ -47,23 +47,20 @@ class Likeness:
         distances = self._distances(measured)
         nearest = np.argpartition(distances, range(21), axis=1)[:, :21]
         squares = np.take_along_axis(distances, nearest, axis=1).clip(1e-4, 1e9)
-        jumps = squares[:, 1:] / squares[:, :-1]
-        beyond = nearest[self.probes, jumps.argmax(axis=1) + 1]
-        return np.mean(jumps.max(axis=1) > 3) > 0.6 and self._helps(nearest[:, 0], beyond)
+        # Among rows that are spread smoothly, this is about the same for every neighbour's rank.
+        steps = (np.diff(np.log(squares)) * np.arange(1, 21)).mean(axis=0)
+        return steps[:12].max() > 3 * steps[12:].mean() and self._helps(*nearest.T[[0, -1]])
 
     def _marks_groups(self, j: int, distances: NDArray, chance: float) -> bool:
         by_others = distances - self._part(j)
         nearest = by_others.argmin(axis=1)
         same, next_value = self._agreement(j, nearest)
-        if not _stands_out(same, next_value, chance) or (self._is_measured(j) and same < 0.9):
+        if not _stands_out(same, next_value, chance) or (is_measured(self.table[j]) and same < 0.9):
             return False
         codes = pd.factorize(self.table[j])[0]
         by_others[codes[self.probes, None] == codes] = np.inf
         # A few large groups may be an ordinary category, unless they let a row's label be copied.
         return (same > 0.8 and chance < 0.05) or self._helps(nearest, by_others.argmin(axis=1))
-
-    def _is_measured(self, j: int) -> bool:
-        return j in self.z and bool((self.table[j] % 1).any())
 
     def _agreement(self, j: int, nearest: Indices) -> tuple[float, float]:
         """How often a neighbour has a row's own value, and how often the next one up or down."""
@@ -92,6 +89,11 @@ class Likeness:
             return (z[self.probes, None] - z) ** 2
         codes = self.table[j].cat.codes.to_numpy()
         return (codes[self.probes, None] != codes) * np.float32(2)
+
+
+def is_measured(column: pd.Series) -> bool:
+    """Whether it holds fractions, as a name, a code or a count does not."""
+    return column.dtype == float and bool((column % 1 > 0).any())
 
 
 def _stands_out(same: float, next_value: float, chance: float) -> bool:

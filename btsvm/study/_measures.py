@@ -1,13 +1,11 @@
 """The measures of a trial: how each scores a fold, and what a model that ignores X would get."""
 
-import warnings
 from collections.abc import Callable
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import entropy
+from scipy.stats import entropy, rankdata
 from sklearn import metrics
 
 from btsvm._utils.arguments import check_option
@@ -24,7 +22,7 @@ class Measure(NamedTuple):
     """Higher is better in every one, as in scikit-learn."""
 
     words: str
-    score: Callable[[NDArray, NDArray], float]
+    score: Callable[..., Any]
     # From the classes' shares: for a measure about one class, the others' and then its own.
     baseline: Callable[[Array], Any]
     guess: str
@@ -34,14 +32,35 @@ class Measure(NamedTuple):
     highest: float = 1
 
 
-def _specificity(true: NDArray, said: NDArray) -> float:
-    return metrics.recall_score(~true, ~said)
+# The measures that the lessons derive are written out. Those of labels read a confusion matrix.
+
+
+def _shares(right: NDArray, counted: NDArray) -> NDArray:
+    """For each class, right / counted, or 0 with nothing to count."""
+    return right / np.maximum(counted, 1)
+
+
+def _recalls(matrix: NDArray) -> NDArray:
+    return _shares(matrix.diagonal(), matrix.sum(axis=1))
+
+
+def _f1s(matrix: NDArray) -> NDArray:
+    return _shares(2 * matrix.diagonal(), matrix.sum(axis=0)[:-1] + matrix.sum(axis=1))
+
+
+def _mcc(matrix: NDArray) -> float:
+    true, said, n = matrix.sum(axis=1), matrix.sum(axis=0), matrix.sum()
+    spread = float(n**2 - true @ true) * float(n**2 - said @ said)
+    return (matrix.trace() * n - true @ said[:-1]) / spread**0.5 if spread else 0.0
 
 
 def _auc(true: Indices, scores: Array) -> float:
     """Each class against the rest. Of two, the first would only repeat the second."""
-    classes = range(scores.shape[1] == 2, scores.shape[1])
-    return float(np.mean([metrics.roc_auc_score(true == c, scores[:, c]) for c in classes]))
+    is_own = true[:, None] == np.arange(scores.shape[1])
+    n_own = is_own.sum(axis=0)
+    wins = (rankdata(scores, axis=0) * is_own).sum(axis=0) - n_own * (n_own + 1) / 2
+    areas = wins / (n_own * (len(true) - n_own))
+    return areas[1] if len(areas) == 2 else areas.mean()
 
 
 def _log_loss(true: Indices, chances: Array) -> float:
@@ -54,33 +73,29 @@ def _brier(true: Indices, chances: Array) -> float:
     return -((chances - np.eye(k)[true]) ** 2).sum(axis=1).mean() / (2 if k == 2 else 1)
 
 
-_AT_RANDOM, _YES, _SHARES = (
-    "guessing at random",
-    "always saying {}",
-    "giving every row the same chances",
-)
-_precision = partial(metrics.precision_score, zero_division=0)
+def _one_in_k(shares: Array) -> float:
+    return 1 / len(shares)
+
+
+_AT_RANDOM, _SHARES = "guessing at random", "giving every row the same chances"
+_YES, _NO = "always saying {}", "never saying {}"
 
 MEASURES = {
     "accuracy": Measure(
-        "accuracy", lambda a, b: np.mean(a == b), max, "always guessing the commonest class"
+        "accuracy", lambda m: m.trace() / m.sum(), max, "always guessing the commonest class"
     ),
     "balanced_accuracy": Measure(
-        "balanced accuracy", metrics.balanced_accuracy_score, lambda p: 1 / len(p), _AT_RANDOM
+        "balanced accuracy", lambda m: _recalls(m)[m.any(axis=1)].mean(), _one_in_k, _AT_RANDOM
     ),
-    "f1_macro": Measure(
-        "macro F1",
-        partial(metrics.f1_score, average="macro", zero_division=0),
-        lambda p: 1 / len(p),
-        _AT_RANDOM,
+    # Over all classes, as a set that changed with the fold would hide a missed rare class.
+    "f1_macro": Measure("macro F1", lambda m: _f1s(m).mean(), _one_in_k, _AT_RANDOM),
+    "matthews_corrcoef": Measure("MCC", _mcc, lambda p: 0, _AT_RANDOM, lowest=-1),
+    "recall": Measure("recall", lambda m: _recalls(m)[1], lambda p: 1, _YES, True),
+    "specificity": Measure("specificity", lambda m: _recalls(m)[0], lambda p: 1, _NO, True),
+    "precision": Measure(
+        "precision", lambda m: _shares(m[1, 1], m[:, 1].sum()), lambda p: p[1], _YES, True
     ),
-    "matthews_corrcoef": Measure(
-        "MCC", metrics.matthews_corrcoef, lambda p: 0, _AT_RANDOM, lowest=-1
-    ),
-    "recall": Measure("recall", metrics.recall_score, lambda p: 1, _YES, True),
-    "specificity": Measure("specificity", _specificity, lambda p: 1, "never saying {}", True),
-    "precision": Measure("precision", _precision, lambda p: p[1], _YES, True),
-    "f1": Measure("F1", metrics.f1_score, lambda p: 2 * p[1] / (1 + p[1]), _YES, True),
+    "f1": Measure("F1", lambda m: _f1s(m)[1], lambda p: 2 * p[1] / (1 + p[1]), _YES, True),
     "roc_auc": Measure("AUC", _auc, lambda p: 0.5, _AT_RANDOM, reads=_RANKING),
     "average_precision": Measure(
         "average precision", metrics.average_precision_score, lambda p: p[1], _YES, True, _RANKING
@@ -148,12 +163,13 @@ def score_fold(scoring: str, true: Indices, said: NDArray, k: int, positive: int
     measure = MEASURES[scoring]
     if measure.about_one_class:
         true, said = true == positive, said[:, positive] if measure.reads else said == positive
-    # A set of classes that changed from fold to fold would flatter a model that misses rare ones.
-    fixed = {"labels": range(k)} if scoring == "f1_macro" else {}
-    with warnings.catch_warnings():
-        # The verdict speaks of folds that lack a class.
-        warnings.filterwarnings("ignore", "y_pred contains classes not|A single label was found")
-        return float(measure.score(true, said, **fixed))
+    if measure.reads:
+        return float(measure.score(true, said))
+    # The last column is for predictions that are no class at all, which are numbered −1.
+    k = 2 if measure.about_one_class else k
+    matrix = np.zeros((k, k + 1), dtype=int)
+    np.add.at(matrix, (true.astype(int), said.astype(int)), 1)
+    return float(measure.score(matrix))
 
 
 def mean_curves(folds: list[tuple[NDArray, Array]], grid: Array) -> tuple[Array, Array]:

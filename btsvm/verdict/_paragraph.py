@@ -99,7 +99,7 @@ def the_measure(trial: Trial) -> str:
 
 
 def _on_scores(trial: Trial, model: Any) -> list[str]:
-    summary, steady = trial.summary(), trial.fold_scores.nunique() == 1
+    summary, steady = trial.summary(), trial.fold_scores.std() < 1e-12
     show = "{:.1%}".format if trial.scoring == "accuracy" else "{:.3f}".format
 
     def interval(name: Any) -> str:

@@ -1,16 +1,15 @@
 import numpy as np
-import openpyxl
-import pandas as pd
 import pytest
-from matplotlib.figure import Figure
-from PIL import Image
 from scipy import stats
+from sklearn.dummy import DummyClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import recall_score
+from sklearn.neighbors import KNeighborsClassifier
 from statsmodels.stats.multitest import multipletests
 
-from btsvm.study import Trial
-from btsvm.verdict import class_advice, rival_tests, save_results, verdict
-
-NAMES = ["=1+1", "<b>$x$", "#N/A", "a\x1bb"]
+from btsvm.study import Trial, run_folds
+from btsvm.verdict import class_advice, rival_tests, verdict
+from tests.worlds import clinic, drift, patients
 
 
 def trial_with(classes=("a", "b"), **mistakes):
@@ -84,22 +83,90 @@ def test_small_classes_are_named_and_stay_text():
     assert "Class 7 has only one row" in class_advice([1] * 5 + [7])
 
 
-def test_saved_names_are_text_and_saved_numbers_are_right(tmp_path):
-    trial = trial_with(NAMES, **MISTAKES)
-    run = save_results(trial, Figure((1, 1)), tmp_path / "results")
-    book = openpyxl.load_workbook(run / "tables.xlsx")
-    assert {cell.data_type for sheet in book for row in sheet.rows for cell in row} == {"s", "n"}
-    assert [cell.value for cell in book["confusion"][1]][1:4] == ["#N/A", "<b>$x$", "=1+1"]
-    scores = pd.read_excel(run / "tables.xlsx", "scores", engine="calamine", index_col=0)
-    np.testing.assert_allclose(scores["accuracy"], [0.8, 0.6, 0.95, 0.78])
-    assert (run / "verdict.txt").read_text(encoding="utf-8").strip() == verdict(trial)
-    with Image.open(run / "figure.png") as picture:
-        assert picture.size == (200, 200)
+def test_no_labels_are_refused():
+    with pytest.raises(ValueError, match="one label for each row"):
+        class_advice([])
 
 
-def test_saving_never_overwrites(tmp_path):
-    (tmp_path / "run-9").mkdir()
-    (tmp_path / "run-9/verdict.txt").write_text("mine")
-    (tmp_path / "run-notes").touch()
-    assert save_results(trial_with(**MISTAKES), Figure((1, 1)), tmp_path).name == "run-10"
-    assert (tmp_path / "run-9/verdict.txt").read_text() == "mine"
+def test_with_no_favourite_all_pairs_are_tested_under_holm():
+    trial = trial_with(first=MISTAKES["ensemble"], **dict(list(MISTAKES.items())[1:]))
+    tests = rival_tests(trial)
+    raw = [trial.compare(a, b).p_value for a, b in tests.index]
+    assert len(set(map(frozenset, tests.index))) == 6
+    np.testing.assert_allclose(tests["holm_p"], multipletests(raw, method="holm")[1])
+    text = verdict(trial)
+    assert "strong 95.0% (95% interval" in text and "for 6 pairs" in text
+    assert "first beats weak (by 20.0 points)" in text
+    assert "weak loses to strong (by 35.0 points)" in text
+    assert "first cannot be told apart from close" in text
+
+
+def test_equivalence_is_two_one_sided_tests():
+    trial = trial_with(ensemble=MISTAKES["ensemble"], close=MISTAKES["close"])
+    gaps = np.subtract(MISTAKES["close"], MISTAKES["ensemble"]) / 100
+    edge = gaps.mean() + stats.t.ppf(0.95, 4) * np.sqrt((1 / 5 + 1 / 4) * gaps.var(ddof=1))
+    assert "it is equivalent to close" in verdict(trial, margin=edge + 1e-6)
+    assert "equivalent" not in verdict(trial, margin=edge - 1e-6) + verdict(trial)
+    for margin in (0, 2, "2%"):
+        with pytest.raises(ValueError, match="margin must be"):
+            verdict(trial, margin=margin)
+
+
+RIVALS = {"balanced": LogisticRegression(class_weight="balanced"), "near": KNeighborsClassifier()}
+
+
+def test_the_verdict_opens_with_the_right_doubt_and_claims_no_skill():
+    X, y = clinic()
+    rows = np.tile(np.arange(30), 5)
+    for opening, table in {
+        "Column 'patient' seems to mark groups": patients(),
+        "Column 'dose' may be a leak": (X.assign(dose=(y == "ill") * 5.0), y),
+        "120 of the 150 rows are duplicates": (X.iloc[rows], y.iloc[rows]),
+        "Column 'seen' holds dates": drift(),
+    }.items():
+        text = verdict(run_folds({"guess": DummyClassifier()}, *table, n_repeats=1))
+        assert text.startswith(opening) and "do not trust" in text and "above" not in text
+
+
+def test_the_verdict_names_the_folds_and_what_it_assumed():
+    text = verdict(run_folds(RIVALS, *patients(), groups="patient"))
+    assert "4×5 folds that keep the rows of each 'patient' together (60 groups)" in text
+    assert "None is clearly above the 50.0%" in text and "the groups are independent" in text
+    text = verdict(run_folds(RIVALS, *drift(), time="seen"))
+    assert "5 folds that go forward in 'seen'" in text and "stratified" not in text
+    assert "fewer than 20 groups" in verdict(run_folds(RIVALS, *patients(0, 10), groups="patient"))
+
+
+def test_a_missed_class_is_named_whatever_the_measure():
+    trial = run_folds(RIVALS, *clinic(), n_repeats=2)
+    recall = recall_score(np.tile(trial.y, 2), trial.predictions["near"].ravel(), pos_label="ill")
+    missed = f"Class 'ill' is mostly missed by near (recall {recall:.2f})."
+    assert missed in verdict(trial, "balanced") and missed in verdict(trial.rescored("roc_auc"))
+    assert "Accuracy hides that" in verdict(trial)
+    text = verdict(trial.rescored("recall", "ill"), "balanced")
+    assert "Always saying 'ill' scores 1.000. It can be bought at the cost of precision" in text
+
+
+@pytest.mark.parametrize(
+    ("scoring", "guesser"),
+    [
+        *[(name, {}) for name in ["balanced_accuracy", "matthews_corrcoef", "roc_auc"]],
+        *[(name, {}) for name in ["average_precision", "neg_log_loss", "neg_brier_score"]],
+        *[(name, {"strategy": "constant", "constant": "ill"}) for name in ["precision", "f1"]],
+    ],
+)
+def test_the_baseline_is_what_a_model_that_ignores_the_features_scores(scoring, guesser):
+    models = {"guess": DummyClassifier(**guesser)}
+    trial = run_folds(models, *clinic(), n_repeats=1, scoring=scoring, pos_label="ill")
+    assert f"not above the {trial.fold_scores['guess'].mean():.3f} of" in verdict(trial)
+
+
+def test_folds_that_bend_a_measure_are_owned_up_to():
+    X, y = clinic(n_rows=60, share=0.05)
+    assert "In 2 of the 5 folds a class is not in the test set" in verdict(
+        run_folds(RIVALS, X, y, n_repeats=1, scoring="balanced_accuracy")
+    )
+    late = np.arange(60) >= 15
+    assert "In 1 of the 5 folds the training rows held one class" in verdict(
+        run_folds(RIVALS, X, late, time=np.arange(60))
+    )

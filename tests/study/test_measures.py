@@ -1,0 +1,139 @@
+import numpy as np
+import pytest
+from sklearn import metrics
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.datasets import make_classification
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_score
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC
+
+from btsvm.datasets import load_ecoli
+from btsvm.study import Candidate, CautiousSearch, Trial, contenders, run_folds
+
+MODELS = {"line": LogisticRegression(), "near": KNeighborsClassifier(3)}
+X, CODES = make_classification(150, 5, weights=[0.75], flip_y=0.2, random_state=0)
+# The class of interest sorts first, which is where a column is easily mistaken.
+y = np.array(["well", "ill"])[CODES]
+X3, y3 = make_classification(120, 6, n_informative=3, n_classes=3, random_state=0)
+ILL = {"pos_label": "ill"}
+SCORERS = {
+    **{name: name for name in ["accuracy", "balanced_accuracy", "f1_macro", "matthews_corrcoef"]},
+    "roc_auc": "roc_auc",
+    "neg_log_loss": "neg_log_loss",
+    "recall": metrics.make_scorer(metrics.recall_score, **ILL),
+    "specificity": metrics.make_scorer(metrics.recall_score, pos_label="well"),
+    "precision": metrics.make_scorer(metrics.precision_score, zero_division=0, **ILL),
+    "f1": metrics.make_scorer(metrics.f1_score, **ILL),
+    "average_precision": metrics.make_scorer(
+        metrics.average_precision_score, response_method="predict_proba", **ILL
+    ),
+    "neg_brier_score": metrics.make_scorer(
+        metrics.brier_score_loss, response_method="predict_proba", greater_is_better=False, **ILL
+    ),
+}
+
+
+class LabelsOnly(ClassifierMixin, BaseEstimator):
+    def fit(self, X, y):
+        self.classes_ = np.unique(y)
+        return self
+
+    def predict(self, X):
+        return np.repeat(self.classes_[-1], len(X))
+
+
+@pytest.fixture(scope="module")
+def trial():
+    return run_folds(MODELS, X, y, n_repeats=1)
+
+
+@pytest.mark.parametrize("scoring", SCORERS)
+def test_fold_scores_are_scikit_learns_with_no_refit(trial, scoring, monkeypatch):
+    expected = [
+        cross_val_score(model, X, y, cv=trial.folds, scoring=SCORERS[scoring])
+        for model in MODELS.values()
+    ]
+    monkeypatch.delattr(LogisticRegression, "fit")
+    again = trial.rescored(scoring, "ill")
+    np.testing.assert_allclose(again.fold_scores.T, expected)
+    summary = again.summary()
+    assert summary.columns[0] == scoring
+    assert (summary["low"] <= summary[scoring]).all() and (
+        summary[scoring] <= summary["high"]
+    ).all()
+    gap = again.compare("line", "near").difference
+    assert gap == pytest.approx(np.mean(expected[0] - expected[1]))
+    assert again.fold_accuracy.equals(trial.fold_scores)
+
+
+@pytest.mark.parametrize(
+    "scoring", ["balanced_accuracy", "f1_macro", "matthews_corrcoef", "neg_log_loss", "roc_auc"]
+)
+def test_three_classes(scoring):
+    trial = run_folds(MODELS, X3, y3, n_repeats=1, scoring=scoring)
+    theirs = scoring.replace("auc", "auc_ovr")
+    for name, model in MODELS.items():
+        expected = cross_val_score(model, X3, y3, cv=trial.folds, scoring=theirs)
+        np.testing.assert_allclose(trial.fold_scores[name], expected)
+
+
+def test_macro_f1_keeps_a_class_that_a_fold_lacks():
+    trial = run_folds({"near": MODELS["near"]}, *load_ecoli(), n_repeats=1, scoring="f1_macro")
+    options = {"average": "macro", "labels": np.unique(trial.y), "zero_division": 0}
+    expected = [metrics.f1_score(*fold, **options) for fold in trial.by_fold("near")]
+    np.testing.assert_allclose(trial.fold_scores["near"], expected)
+
+
+def test_every_tuned_contender_has_scores_and_a_search_passes_margins_on():
+    for model in contenders(tuned=True).values():
+        assert hasattr(model, "predict_proba") or hasattr(model, "decision_function")
+    search = CautiousSearch({"svm": Candidate(SVC())})
+    scores = run_folds({"a": search, "b": SVC()}, X, y, n_repeats=1, scoring="roc_auc").fold_scores
+    assert scores["a"].tolist() == scores["b"].tolist()
+
+
+@pytest.mark.parametrize(
+    ("models", "options", "message"),
+    [
+        ({"mute": LabelsOnly()}, {"scoring": "roc_auc"}, "'mute' gives no finite scores"),
+        ({"svm": SVC()}, {"scoring": "neg_log_loss"}, "'svm' .* predict_proba"),
+        (MODELS, {"scoring": "recall"}, "Name it with pos_label: one of 'ill', 'well'"),
+        (MODELS, {"scoring": "f1", "pos_label": "Ill"}, "pos_label must be one of"),
+        (MODELS, {"scoring": "auc"}, "scoring must be one of"),
+    ],
+)
+def test_a_measure_that_cannot_be_had_gets_a_sentence(models, options, message):
+    with pytest.raises(ValueError, match=message):
+        run_folds(models, X, y, **options)
+    with pytest.raises(ValueError, match=message):
+        run_folds(models, X, y, n_repeats=1).rescored(**options)
+
+
+@pytest.mark.parametrize("scoring", ["roc_auc", "recall", "average_precision", "matthews_corrcoef"])
+def test_a_fold_without_the_rare_class_is_named_before_any_fit(scoring):
+    with pytest.raises(ValueError, match=r"undefined in fold \d, which tests no row of class 1"):
+        run_folds({"unfit": None}, X, 1 * (np.arange(150) < 3), scoring=scoring)
+
+
+def test_margins_for_pairs_of_classes_are_not_taken_for_classes():
+    trial = run_folds({"pairs": SVC(decision_function_shape="ovo")}, X3, y3, n_repeats=1)
+    with pytest.raises(ValueError, match="no finite scores by class"):
+        trial.rescored("roc_auc")
+
+
+def test_chances_keep_their_columns_when_training_lacks_a_class():
+    labels = np.where(np.arange(120) == 0, -1, y3)
+    trial = run_folds({"Bayes": GaussianNB()}, X3, labels, n_repeats=1, scoring="neg_brier_score")
+    number, (train, test) = next((i, fold) for i, fold in enumerate(trial.folds) if 0 in fold[1])
+    chances = GaussianNB().fit(X3[train], labels[train]).predict_proba(X3[test])
+    errors = np.pad(chances, [(0, 0), (1, 0)]) - (labels[test, None] == [-1, 0, 1, 2])
+    assert trial.fold_scores.at[number, "Bayes"] == pytest.approx(-np.sum(errors**2) / len(test))
+
+
+def test_a_trial_of_labels_alone_takes_measures_of_labels_only(trial):
+    bare = Trial(trial.y, trial.predictions, trial.folds)
+    assert bare.rescored("f1", "ill").fold_scores.equals(trial.rescored("f1", "ill").fold_scores)
+    with pytest.raises(ValueError, match="kept only the labels"):
+        bare.rescored("roc_auc")

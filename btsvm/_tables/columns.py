@@ -39,11 +39,14 @@ def features(
     large = len(cells) * len(rows) > 2_000_000
     digits, marks = {}, {}
     for name, column in progress(cells.items(), "Checking columns", show=large):
-        if name in categories or (name in keep and _holds_codes(unpacked(column, rows, name))):
+        said = remarks[name]
+        if name in categories or (
+            name in keep and _holds_codes(unpacked(column, rows, name), said)
+        ):
             continue
         if (possible := _numbers.decimal_marks(column)) and re.search(r"\d", column):
             digits[name], marks[name] = column, possible
-        elif bare := _digits(unpacked(column, rows, name), remarks[name]):
+        elif bare := _digits(unpacked(column, rows, name), said):
             digits[name], marks[name] = bare, _numbers.decimal_marks(bare)
     evident = {possible[0] for possible in marks.values() if len(possible) == 1}
     columns = {}
@@ -72,18 +75,20 @@ def features(
     return pd.DataFrame(columns, index=rows, copy=False)
 
 
-def _holds_codes(column: pd.Series) -> bool:
+def _holds_codes(column: pd.Series, said: list[str]) -> bool:
     """Whether a kept column would lose something as numbers, as 007, 12b or 18 digits would."""
-    odd = [cell for cell in column.unique() if not (is_gap(cell) or _PLAIN_INTEGER.fullmatch(cell))]
-    measured = any(re.search("[.,]", cell) for cell in odd) and not _ID_NAME.search(
-        str(column.name)
-    )
-    return bool(odd) and not measured
+    values = [cell for cell in column.unique() if not is_gap(cell)]
+    odd = [cell for cell in values if not _PLAIN_INTEGER.fullmatch(cell)]
+    if not _ID_NAME.search(str(column.name)) and any(re.search("[.,]", cell) for cell in odd):
+        return False
+    if 0 < 2 * len(odd) < len(values):
+        said.append(f"kept as text, as it holds {listed(odd, 3)} among its integers")
+    return bool(odd)
 
 
 def _digits(column: pd.Series, said: list[str]) -> str:
     """The column packed, without its unit and its rarer marks for a gap. Empty if it is text."""
-    distinct = column.unique()
+    distinct = column.unique().tolist()
     numbers = _bare_numbers(column, [cell for cell in distinct if not is_gap(cell)], said)
     if not numbers:
         return ""
@@ -99,7 +104,6 @@ def _bare_numbers(column: pd.Series, values: list[str], said: list[str]) -> dict
         return dict(zip(values, values, strict=True))
     split = {cell: _numbers.split_unit(cell) for cell in words}
     units = {unit for _, unit in split.values()}
-    n_words, n_cells = column.isin(words).sum(), column.isin(values).sum()
     if len(words) == len(values):
         if len(units) == 1 and "" not in units:
             said.append(f"read as numbers, without the unit {listed(units)}")
@@ -107,6 +111,7 @@ def _bare_numbers(column: pd.Series, values: list[str], said: list[str]) -> dict
         if "" not in units:
             said.append(f"read as categories, as the numbers end in {listed(sorted(units))}")
         return {}
+    n_words, n_cells = column.isin(words).sum(), column.isin(values).sum()
     # A few levels that all recur, such as 2, 4 and "more", are categories and no slip.
     levels = len(values) <= min(10, n_cells / 3) and column.value_counts()[words].min() > 1
     codes = len(words) > 10 and n_words > n_cells / 10
@@ -181,8 +186,7 @@ def _as_text(column: pd.Series, keep: bool, said: list[str]) -> pd.Series:
             f"read {listed(sorted(doubtful))} as missing. If it is a category, name the column in "
             "keep="
         )
-    cells = [np.nan if cell in missing else cell for cell in column.tolist()]
-    return pd.Series(cells, index=column.index, name=column.name)
+    return column.mask(column.isin(missing)).infer_objects()
 
 
 def _why_not_a_feature(column: pd.Series, n_gaps: int) -> str | None:

@@ -27,7 +27,11 @@ def cut(cells: str) -> list[str]:
 
 
 def unpacked(column: str, rows: pd.Index, name: str) -> pd.Series:
-    return pd.Series(cut(column), index=rows, name=name, dtype=object)
+    cells = cut(column)
+    shared: dict[str, str] = {}  # Equal cells become one string.
+    return pd.Series(
+        list(map(shared.setdefault, cells, cells)), index=rows, name=name, dtype=object
+    )
 
 
 class Refusal(ValueError):
@@ -52,7 +56,11 @@ def tidy(row: str) -> str:
     row = unicodedata.normalize("NFC", row)
     if "\u200b" in row or "\ufeff" in row:
         row = packed(cell.strip("\u200b\ufeff") for cell in cut(row))
-    return row if row.split() == [row] else packed(map(str.strip, cut(row)))
+    words = row.split()
+    bare = words == [row] or (
+        " ".join(words) == row and f" {END}" not in row and f"{END} " not in row
+    )
+    return row if bare else packed(map(str.strip, cut(row)))
 
 
 def stored_row(values: Iterable[object]) -> str:

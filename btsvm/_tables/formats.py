@@ -9,11 +9,11 @@ from sklearn.datasets import load_svmlight_file
 
 from btsvm._tables.files import MAX_BYTES, Row, check_width, cut, stored_row
 
-_ARFF = re.compile(r"(\s|%.*)*+@relation\b", re.IGNORECASE)
+_ARFF = re.compile(r"(?:\s|%.*\n)*@relation\b", re.IGNORECASE)
 # KEEL's files open like ARFF, but ARFF's readers reject their ranges and their lists of inputs.
 _KEEL = re.compile(r"^@((in|out)puts?\b|attribute.*\s(real|integer)\s*\[)", re.I | re.M)
 _LIBSVM = re.compile(
-    r"(\s|#.*|[-+\d.]+[ \t]*\n)*+[-+\d.]+([ \t]+(\d+|qid):[-+\d.eE]+)+\s*(#|$)", re.M
+    r"(?:\s|#.*\n|[-+\d.]+[ \t]*\n)*[-+\d.]+([ \t]+(\d+|qid):[-+\d.eE]+)+\s*(#|$)", re.M
 )
 # liac-arff has no dates, and would cut the fraction off a value that is declared an integer.
 _AS_TYPED = re.compile(

@@ -192,9 +192,9 @@ def _take_header(body: Rows, header: bool | None, notes: list[str]) -> tuple[int
     if not (depth or header or _has_header(next(iter(body)), top, notes)):
         return 0, []
     depth = depth or 1
-    number = max(islice(body, depth), key=lambda number: _n_names(body[number]))
     while depth < min(10, len(top)) and _is_alien(top[depth], top[depth + 1 :]):
         depth += 1
+    number = max(islice(body, depth), key=lambda number: _n_names(body[number]))
     names = _completed(body[number], top[:depth])
     for row in list(islice(body, depth)):
         del body[row]
@@ -246,14 +246,12 @@ def _signs(cells: list[str], below: list[list[str]]) -> Counter[str]:
     """Count how the cells of one row compare with the columns beneath them."""
     signs: Counter[str] = Counter()
     below = [row for row in below if row != cells]  # Joined files repeat their header.
-    # A name that is merged down the header stands in the next row or two as well.
-    merged = 0 if len(below) < 6 or any(map(is_quantity, cells)) else 2
     for place, cell in enumerate(cells):
         column = [row[place] for row in below if place < len(row)]
         sample = list(islice(filterfalse(is_gap, column), 40))
         if is_gap(cell) or not sample:
             continue
-        familiar = cell in column[merged:]
+        familiar = cell in column
         if 2 * sum(map(is_quantity, sample)) > len(sample):
             signs["number" if is_quantity(cell) else "familiar" if familiar else "word"] += 1
         elif familiar or max(Counter(filterfalse(is_gap, column)).values()) > 1:

@@ -14,7 +14,8 @@ from btsvm._tables.numbers import is_number
 from btsvm._utils.wording import listed, named
 
 _Remarks = dict[str, list[int]]
-_QUOTED_LINE = re.compile(r'"((?:[^"]|"")*+)"\s*')
+_WHOLE_CELLS_QUOTED = re.compile(f'(?:[^"]*+(?<={END})"[^"{END}]*+"(?={END}))*[^"]*')
+_QUOTED_LINE = re.compile(r'"((?:[^"]|"")*)"\s*')
 
 
 def decode(data: bytes, encoding: str | None, notes: list[str]) -> io.TextIOWrapper:
@@ -36,7 +37,8 @@ def decode(data: bytes, encoding: str | None, notes: list[str]) -> io.TextIOWrap
             f"{listed(list(dict.fromkeys(words))[:3])} look wrong, give encoding='cp1252', 'gbk' "
             "or whichever it is."
         )
-    return io.TextIOWrapper(io.BytesIO(text.replace(END, "").encode()), "utf-8-sig")
+    # A NUL would end a packed cell, so it becomes a space of no width.
+    return io.TextIOWrapper(io.BytesIO(text.replace(END, "\u200b").encode()), "utf-8-sig")
 
 
 def text_rows(
@@ -101,10 +103,11 @@ def _rows(lines: Iterator[str], separator: str, width: int, notes: list[str]) ->
     remarks: _Remarks = defaultdict(list)
     number = 0
     for line in lines:
-        if '"' in line or separator == " ":
+        row = line.removesuffix("\n").replace(separator, END) + END
+        if separator == " " or ('"' in row and not _WHOLE_CELLS_QUOTED.fullmatch(END + row)):
             rows = _record(line, lines, number + 1, separator, width, remarks)
-        else:
-            rows = [line.removesuffix("\n").replace(separator, END) + END]
+        else:  # Most lines need no parser, which is several times slower.
+            rows = [row.replace('"', "")]
         for row in map(tidy, rows):
             number += 1
             too_wide = separator == "\t" and row.rstrip(END).count(END) >= width
@@ -147,7 +150,7 @@ def _record(
 def _swallowed_rows(lines: list[str], separator: str, width: int) -> list[list[str]]:
     """The rows that a stray quote made into one. Empty if this may be a cell of several lines."""
     mark = None if separator == " " else separator
-    rows = [line.split(mark) if line.count('"') % 2 else _cells(line, separator) for line in lines]
+    rows = [line.split(mark) if line.count('"') == 1 else _cells(line, separator) for line in lines]
     full = list(filter(None, rows))
     if len(full) < 2 or any(len(cells) != width for cells in full):
         return []

@@ -9,12 +9,13 @@ import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import compress, product
 from pathlib import PurePosixPath
 from typing import Any
 from xml.etree import ElementTree
 
 from openpyxl.utils import column_index_from_string, coordinate_to_tuple
-from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from btsvm._tables.files import END, Refusal, Row, check_size, stored_row
 from btsvm._utils.wording import listed, named
@@ -23,7 +24,7 @@ ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 ALL_ZEROS = "Every formula is stored as 0"
 
 _FILLED = re.compile(r' r="([A-Z]+)\d+"[^<>/]*+>\s*<[^/]')
-_FORMULA = re.compile(r"<c\b([^>]*+)>\s*<f\b(?:[^>]*/>|[^<]*</f>)\s*(<(?:v|is)\b[^>]*>([^<]*))?")
+_FORMULA = re.compile(r"<c\b([^>]*+)>\s*<f\b(?:[^>]*/>|[^<]*</f>)\s*(<(?:v|is)\b[^>]*>\s*([^<]*))?")
 _ERROR = re.compile(r'<c\b(?=[^>]* t="e")[^>]* r="(\w+)"[^>]*(?<!/)>.*?(?:<v>(#[^<]*)|</c>)', re.S)
 _ADVICE = "Open the workbook in a spreadsheet program, recalculate it and save it again."
 
@@ -37,13 +38,12 @@ def workbook_rows(data: bytes, sheet: str | None, notes: list[str]) -> Iterator[
         values = _chosen_sheet(data, archive, sheet, notes)
     except (Refusal, KeyboardInterrupt):
         raise
-    except PasswordError:
-        raise ValueError("The workbook has a password. Save a copy without one.") from None
     except BaseException as error:  # A panic in calamine is no Exception.
         raise ValueError(
-            "The file is a damaged workbook, or another kind of file. Save it as CSV or .xlsx."
+            "The file is a damaged workbook, or has a password, or is no workbook. Save it as CSV."
         ) from error
-    return (row for row in enumerate(map(stored_row, values), 1) if row[1].strip(END))
+    rows = ((n, stored_row(row)) for n, row in enumerate(values, 1) if row.count("") < len(row))
+    return (row for row in rows if row[1].strip(END))
 
 
 def _chosen_sheet(
@@ -126,9 +126,14 @@ def _check_formulas(xml: str, notes: list[str]) -> None:
 
 def _unmerge(rows: list[list[Any]], ranges: list[Any]) -> None:
     """Give each cell of a merged range its value, unless that is a title or a footer."""
+    # A column that lies wholly under merged cells only makes its neighbour wider.
+    used = [column.count("") < len(column) for column in zip(*rows, strict=True)] if ranges else []
+    grouping = {top for (top, left), (_, right) in ranges if right > left}
+    numeric = {n for n, row in enumerate(rows[:10]) if {int, float} & set(map(type, row))}
     for (top, left), (bottom, right) in sorted(ranges):
-        if top >= len(rows) or left >= len(rows[top]):
-            continue
-        if right == left or len(rows[top]) - rows[top].count("") > 1:
-            for row in rows[top : bottom + 1]:
-                row[left : right + 1] = [rows[top][left]] * len(row[left : right + 1])
+        if top < 10 and top not in numeric and (top in grouping or bottom + 1 in numeric):
+            bottom = top  # A name filled down the header would pass for a value of its column.
+        places = list(compress(range(left, right + 1), used[left:]))
+        if top < len(rows) and (right == left or len(rows[top]) - rows[top].count("") > 1):
+            for row, place in product(rows[top : bottom + 1], places):
+                row[place] = rows[top][left]

@@ -15,7 +15,6 @@ from tests.tables.birds import PLAIN, beside_birds, cycled, with_column, workboo
         ([17, 4, 99], "site_id"),
         (["007", "07", "7"], "ring"),
         (["123456789012345678", "123456789012345679"], "ring"),
-        ([*map(str, range(11, 19)), "18b"], "ring"),
         (["12A", "13A"], "ward"),
         (["1.1", "1.10"], "site_id"),
         (["10-11-12", "10-11-13"], "site_id"),
@@ -88,6 +87,13 @@ def test_dates_in_a_workbook_and_in_chinese(read):
 def test_a_date_is_never_guessed(read, typed, cause):
     with pytest.raises(ValueError, match=cause):
         read(with_column(typed), keep=["extra"])
+
+
+def test_a_slip_among_kept_integers_is_named(read):
+    typed = [*map(str, range(11, 19)), "2O"]
+    X, _, said = read(with_column(typed), keep=["extra"])
+    assert X["extra"].tolist() == typed
+    assert "kept as text, as it holds '2O'" in said
 
 
 def test_what_cannot_be_kept(read):

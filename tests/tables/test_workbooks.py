@@ -1,6 +1,7 @@
 import io
 import re
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -138,3 +139,23 @@ def test_damage_anywhere_is_read_or_refused(read):
         else:
             assert_frame_equal(X.join(y), BIRDS)
     assert refusals and all(re.search("damaged|Unpacked", text) for text in refusals)
+
+
+def test_cells_merged_only_to_widen_a_column_make_no_second_one(read):
+    X, y, _ = read(
+        workbook(
+            [f"D{row}:E{row}" for row in range(1, 11)], data=[[*CELLS[0], None, "x"], *CELLS[1:]]
+        ),
+        "bird",
+    )
+    assert_frame_equal(X.join(y), BIRDS)
+
+
+def test_an_old_excel_workbook(read):
+    X, y, _ = read(Path(__file__).with_name("birds.xls").read_bytes())
+    assert_frame_equal(X.join(y), BIRDS)
+
+
+def test_names_merged_down_beside_a_row_of_units(read):
+    X, y, _ = read(workbook(["C1:C2", "D1:D2"], data=[CELLS[0], ["mm", "count"], *CELLS[1:]]))
+    assert_frame_equal(X.join(y), BIRDS)

@@ -7,6 +7,7 @@ first and third, two that really differ. Rewrites the marked table of docs/verdi
 
 import argparse
 import re
+import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -166,7 +167,9 @@ def table(found: dict[str, pd.DataFrame]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--worlds", type=int, default=200, help="how many of each kind")
+    parser.add_argument("--worlds", type=int, default=400, help="how many of each kind")
+    # Under shuffled folds a model that recognises its groups is perfect in every fold.
+    warnings.filterwarnings("ignore", "Precision loss")
     text = table({name: rates(name, parser.parse_args().worlds) for name in WORLDS})
     print(text)
     marked = r"(?s)(<!-- honesty -->\n).*?(<!-- /honesty -->)"

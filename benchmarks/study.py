@@ -7,8 +7,9 @@ are rewritten from that file at the end; the prose around them is left alone.
 import argparse
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -17,19 +18,20 @@ from sklearn.base import clone
 from sklearn.datasets import load_digits, load_iris, load_wine
 from sklearn.metrics import f1_score
 from sklearn.model_selection import GridSearchCV, train_test_split
-from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
-from study_report import MEASUREMENTS, write_report
 
+from benchmarks.study_report import MEASUREMENTS, Results, load_results, write_report
 from btsvm import BinaryTreeSVC, DynamicWeightedEnsemble
 from btsvm.comparison import mcnemar
 from btsvm.datasets import load_car, load_ecoli, load_glass, load_letter, make_simulation
+from btsvm.diagnosis import simulated_hold_out
 from btsvm.preprocessing import preprocessor
 from btsvm.progress import progress
-from btsvm.study import Candidate, CautiousSearch, contenders, run_folds
+from btsvm.study import contenders, run_folds
 
 SEED = 0
 TRAINING_ROWS = 3500
+LETTER_KERNELS = {"C": [10, 100], "gamma": [0.0625, 0.125, 0.25]}
 
 
 def letter_sample() -> tuple[pd.DataFrame, pd.Series]:
@@ -50,156 +52,133 @@ REAL: dict[str, tuple[Callable[[], Any], int]] = {
 }
 
 
-def real(name: str) -> dict[str, Any]:
-    """Nested cross-validation of the tuned contenders, each tested against the ensemble."""
+def tuned(names: Sequence[str]) -> dict[str, Any]:
+    return {name: model for name, model in contenders(tuned=True).items() if name in names}
+
+
+def real(name: str, models: Sequence[str]) -> Results:
+    """Nested cross-validation of the tuned contenders."""
     load, n_repeats = REAL[name]
     X, y = load()
-    trial = run_folds(contenders(tuned=True), X, y, n_repeats=n_repeats, random_state=SEED)
-    models = trial.summary().to_dict("index")
-    for model, scores in models.items():
-        test = trial.compare("ensemble", model)
+    trial = run_folds(tuned(models), X, y, n_repeats=n_repeats, random_state=SEED)
+    scores = trial.summary().to_dict("index")
+    for model, own in scores.items():
         by_fold = [f1_score(*fold, average="macro") for fold in trial.by_fold(model)]
-        scores.update(gap=test.difference, p=test.p_value, f1_by_fold=np.mean(by_fold))
-    return {"rows": len(y), "classes": y.nunique(), "repeats": n_repeats, "models": models}
+        own.update(f1_by_fold=np.mean(by_fold), folds=trial.fold_accuracy[model].tolist())
+    return {"rows": len(y), "classes": y.nunique(), "repeats": n_repeats, "models": scores}
 
 
-def menu(name: str) -> dict[str, Any]:
-    """Each of the ensemble's candidates on the same outer folds, and three rules for choosing."""
-    load, n_repeats = REAL[name]
-    X, y = load()
-    tuned = contenders(tuned=True)["ensemble"]
-    candidates = tuned["model"].candidates
-    models = {label: make_pipeline(preprocessor(), one.model) for label, one in candidates.items()}
-    models["untuned"] = contenders()["ensemble"]
-    trial = run_folds(models, X, y, n_repeats=n_repeats, random_state=SEED)
-
-    def searched(pipeline: Any) -> list[CautiousSearch]:
-        return [
-            clone(pipeline).fit(X.iloc[train], y.iloc[train])["model"]
-            for train, _ in progress(trial.folds, "Searching")
-        ]
-
-    # The outer scores of the ensembles are known by now, so only their stand-ins need fitting.
-    trees = {label: Candidate(candidate.stand_in) for label, candidate in candidates.items()}
-    searches = searched(tuned.set_params(model__candidates=trees))
-    from_rbf = searched(tuned.set_params(model__candidates={"RBF, plain": None} | trees))
-    rules = {
-        "cautious rule": [search.choice_ for search in searches],
-        "cautious rule, from plain RBF": [search.choice_ for search in from_rbf],
-        "best inner score": [search.scores_["accuracy"].idxmax() for search in searches],
-    }
-    folds = trial.fold_accuracy
-    accuracy = folds.mean().to_dict()
-    for rule, choices in rules.items():
-        accuracy[rule] = np.mean([folds.at[fold, choice] for fold, choice in enumerate(choices)])
-    return {"accuracy": accuracy, "choices": rules["cautious rule"]}
-
-
-def simulations() -> list[dict[str, Any]]:
+def simulations(models: Sequence[str]) -> Results:
     """The tuned contenders on the paper's six simulations."""
-    results = []
-    for n_classes, balanced in progress(
-        [(k, b) for k in (4, 8, 10) for b in (True, False)], "Sets"
-    ):
+    results = {}
+    train, test = slice(TRAINING_ROWS), slice(TRAINING_ROWS, None)
+    for n_classes, balanced in progress(list(product((4, 8, 10), (True, False))), "Sets"):
         X, y, best = make_simulation(n_classes, balanced=balanced, random_state=SEED)
-        train, test = slice(TRAINING_ROWS), slice(TRAINING_ROWS, None)
-        models = contenders(tuned=True)
-        answers = {name: m.fit(X[train], y[train]).predict(X[test]) for name, m in models.items()}
-        answers["ceiling"] = best[test]
+        fitted = {name: model.fit(X[train], y[train]) for name, model in tuned(models).items()}
+        answers = {name: model.predict(X[test]) for name, model in fitted.items()}
         scores = {
             name: {
                 "accuracy": np.mean(predicted == y[test]),
                 "macro_f1": f1_score(y[test], predicted, average="macro"),
-                "p": mcnemar(y[test], answers["ensemble"], predicted).p_value,
             }
-            for name, predicted in answers.items()
+            for name, predicted in (answers | {"ceiling": best[test]}).items()
         }
-        choice = models["ensemble"]["model"].choice_
-        results.append(dict(classes=n_classes, balanced=balanced, choice=choice, models=scores))
+        entry = results[f"{n_classes}, {'' if balanced else 'un'}balanced"] = {"models": scores}
+        if "ensemble" in fitted:
+            entry["choice"] = fitted["ensemble"]["model"].choice_
     return results
 
 
-def thirty_classes() -> dict[str, float]:
-    """Both shapes of tree, with the linear kernel, on 30 simulated classes."""
-    X, y, best = make_simulation(30, random_state=SEED)
-    train, test = slice(TRAINING_ROWS), slice(TRAINING_ROWS, None)
-    scores = {"ceiling": np.mean(best[test] == y[test])}
-    for structure in progress(["balanced", "skewed"], "Trees"):
-        tree = BinaryTreeSVC(kernel="linear", structure=structure)
-        model = make_pipeline(preprocessor(), DynamicWeightedEnsemble(tree, random_state=SEED))
-        scores[structure] = model.fit(X[train], y[train]).score(X[test], y[test])
-    return scores
+def ensembles(**kernel: Any) -> dict[str, DynamicWeightedEnsemble]:
+    """The paper's ensemble, and three steps away from it."""
+    return {
+        f"{structure} trees, {'bootstrap' if bootstrap else 'every row'}": DynamicWeightedEnsemble(
+            BinaryTreeSVC(**kernel, structure=structure), bootstrap=bootstrap, random_state=SEED
+        )
+        for structure, bootstrap in [
+            ("skewed", True),
+            ("balanced", True),
+            ("random", True),
+            ("random", False),
+        ]
+    }
 
 
-def one_vs_one(penalty: float, gammas: tuple[float, ...] = ()) -> dict[str, Any]:
-    """Four kinds of ensemble, and one tuned on training rows, against one-vs-one on Letter.
+def thirty_classes() -> Results:
+    """The ensembles against one-vs-one, with the linear kernel, on 30 simulated classes."""
+    X, y, X_test, y_test, best = simulated_hold_out(30, random_state=SEED)
+    models = ensembles(kernel="linear") | {"one-vs-one": SVC(kernel="linear")}
+    scores = {
+        name: model.fit(X, y).score(X_test, y_test)
+        for name, model in progress(models.items(), "Models")
+    }
+    return scores | {"ceiling": np.mean(best == y_test)}
 
-    Given `gammas`, all models use the one that suits one-vs-one best on training rows.
-    """
+
+def one_vs_one() -> Results:
+    """The ensembles against one-vs-one on Letter, each side tuned on the same training folds."""
     X, y = load_letter()
     X, X_test, y, y_test = train_test_split(X, y, train_size=5000, stratify=y, random_state=SEED)
     prepare = preprocessor().fit(X)
     Z, Z_test = prepare.transform(X), prepare.transform(X_test)
-    kernel: dict[str, Any] = {"C": penalty}
-    if gammas:
-        kernel |= (
-            GridSearchCV(SVC(C=penalty), {"gamma": gammas}, refit=False).fit(Z, y).best_params_
-        )
-    ensembles = {
-        f"{structure}, {routing}": DynamicWeightedEnsemble(
-            BinaryTreeSVC(**kernel, structure=structure, routing=routing), random_state=SEED
-        )
-        for routing in ("hard", "soft")
-        for structure in ("skewed", "balanced")
+
+    def best_kernel(model: Any, prefix: str = "") -> dict[str, float]:
+        grid = {prefix + name: values for name, values in LETTER_KERNELS.items()}
+        best = GridSearchCV(model, grid, cv=3, refit=False).fit(Z, y).best_params_
+        return {name: best[prefix + name] for name in LETTER_KERNELS}
+
+    varied = "random trees, every row"
+    ours = best_kernel(ensembles()[varied].set_params(n_estimators=10), "estimator__")
+    theirs = best_kernel(SVC())
+    models = {"one skewed tree": BinaryTreeSVC(**ours), **ensembles(**ours)}
+    models[f"{varied}, L = 100"] = clone(models[varied]).set_params(n_estimators=100)
+    models["one-vs-one"] = SVC(**theirs)
+    answers = {
+        name: model.fit(Z, y).predict(Z_test) for name, model in progress(models.items(), "Models")
     }
-    fit, validate = slice(TRAINING_ROWS), slice(TRAINING_ROWS, None)
-    sweeps = {
-        name: clone(model)
-        .fit(Z[fit], y[fit])
-        .sweep(Z[validate], y[validate], threshold=[0.8, 1.0], n_neighbors=[7, 3, 1])
-        .set_index(["threshold", "n_neighbors"])["accuracy"]
-        for name, model in progress(ensembles.items(), "Validating")
+    return {
+        name: {
+            **(theirs if name == "one-vs-one" else ours),
+            "accuracy": np.mean(predicted == y_test),
+            "p": mcnemar(y_test, predicted, answers["one-vs-one"]).p_value,
+        }
+        for name, predicted in answers.items()
     }
-    name, threshold, n_neighbors = pd.concat(sweeps).idxmax()
-    tuned = clone(ensembles[name]).set_params(
-        threshold=threshold, n_neighbors=n_neighbors, n_estimators=50
-    )
-    models = {"one tree": BinaryTreeSVC(**kernel), **ensembles}
-    models |= {"tuned": tuned, "one-vs-one": SVC(**kernel)}
-    scores = {
-        label: model.fit(Z, y).score(Z_test, y_test)
-        for label, model in progress(models.items(), "Testing")
-    }
-    choice = f"{name}, C = {threshold:g}, K = {n_neighbors}"
-    setting = f"{penalty}, γ = {kernel['gamma']}" if gammas else penalty
-    return {"penalty": setting, "choice": choice, "accuracy": scores}
 
 
-PARTS: dict[str, Callable[[], Any]] = {
-    **{name: partial(real, name) for name in REAL},
-    "simulations": simulations,
-    "thirty-classes": thirty_classes,
-    "one-vs-one": lambda: [one_vs_one(penalty) for penalty in (1, 10)],
-    "one-vs-one-gamma": lambda: [one_vs_one(10, gammas=(0.03125, 0.0625, 0.125, 0.25))],
-    "ecoli-menu": partial(menu, "ecoli"),
-}
+def parts(models: Sequence[str]) -> dict[str, Callable[[], Results]]:
+    return {
+        **{name: partial(real, name, models) for name in REAL},
+        "simulations": partial(simulations, models),
+        "thirty-classes": thirty_classes,
+        "one-vs-one": one_vs_one,
+    }
+
+
+def merged(old: Any, new: Any) -> Any:
+    """The new measurements, and those of the old that were not made again."""
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return new
+    return old | {key: merged(old.get(key), value) for key, value in new.items()}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all")
+    names, models = list(parts([])), list(contenders())
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.study", description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(names)}; by default all")
+    parser.add_argument(
+        "--models", nargs="+", choices=models, default=models, help="run only these contenders"
+    )
     parser.add_argument("--tables", action="store_true", help="only rewrite the tables")
     options = parser.parse_args()
-    if unknown := [name for name in options.parts if name not in PARTS]:
-        parser.error(f"no part is named {unknown[0]!r}; choose from {', '.join(PARTS)}")
-    for name in [] if options.tables else options.parts or PARTS:
+    if unknown := [name for name in options.parts if name not in names]:
+        parser.error(f"no part is named {unknown[0]!r}; choose from {', '.join(names)}")
+    for name in [] if options.tables else options.parts or names:
         start = time.process_time()
-        result = PARTS[name]()
-        seconds = round(time.process_time() - start)
-        saved = json.loads(MEASUREMENTS.read_text()) if MEASUREMENTS.exists() else {}
-        saved[name] = {"cpu_seconds": seconds, "result": result}
+        result = parts(options.models)[name]()
+        saved = merged(load_results(), {name: result})
         MEASUREMENTS.write_text(json.dumps(saved, indent=1) + "\n")
-        print(f"{name}: {seconds} CPU seconds", flush=True)
+        print(f"{name}: {time.process_time() - start:.0f} CPU seconds", flush=True)
     write_report()
 
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
@@ -10,13 +9,14 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from btsvm.comparison import friedman, holm
+from btsvm.comparison import corrected_t, friedman, holm
 from btsvm.plots import use_style
 from btsvm.plots.comparison import plot_critical_difference
 
 MEASUREMENTS = Path(__file__).with_name("study.json")
 PAGE = Path(__file__).parents[1] / "docs" / "results.md"
 DATA_SETS = ["glass", "ecoli", "iris", "wine", "car", "digits", "letter"]
+NEAREST_RIVALS = ["random forest", "svm"]
 
 # Accuracy and F1, as Li Tao and Zhang Jingxiao report them.
 PAPER = {
@@ -72,15 +72,30 @@ def sizes(results: Results) -> str:
     return markdown(["", "Rows", "Classes", "Outer folds"], rows)
 
 
+def friedman_variants(results: Results) -> str:
+    scores = real(results, "accuracy")
+    without = [friedman(scores.drop(name)).p_value for name in scores.index]
+    rows = [
+        ["By the χ² approximation", friedman(scores, method="chi2").p_value],
+        ["With accuracies rounded to three decimals", friedman(scores.round(3)).p_value],
+        ["With one data set left out", f"{min(without):.3f} to {max(without):.3f}"],
+    ]
+    return markdown(["The same test", "p"], rows)
+
+
 def gaps(results: Results) -> str:
-    gap, p = (real(results, measure).drop(columns="ensemble") for measure in ("gap", "p"))
-    rows = []
-    for name, adjusted in zip(gap.index, holm(p), strict=True):
-        cells = zip(gap.loc[name], p.loc[name], adjusted, strict=True)
-        rows.append(
-            [name, *(f"{signed(g)} ({shown_p(r)}){' †' * int(a < 0.05)}" for g, r, a in cells)]
+    tests = []
+    for name in DATA_SETS:
+        ours, *rivals = (results[name]["models"][m]["folds"] for m in ["ensemble", *NEAREST_RIVALS])
+        tests.append([corrected_t(ours, theirs, n_train=4, n_test=1) for theirs in rivals])
+    adjusted, rows = holm([[test.p_value for test in row] for row in tests]), []
+    for name, row, ps in zip(DATA_SETS, tests, adjusted, strict=True):
+        cells = (
+            f"{signed(test.difference)} ({shown_p(test.p_value)}){' †' * int(p < 0.05)}"
+            for test, p in zip(row, ps, strict=True)
         )
-    return markdown(["", *gap], rows)
+        rows.append([name.title(), *cells])
+    return markdown(["", *NEAREST_RIVALS], rows)
 
 
 def beside_the_paper(results: Results) -> str:
@@ -95,97 +110,40 @@ def beside_the_paper(results: Results) -> str:
 
 
 def simulation_table(results: Results, measure: str) -> str:
-    scores = by_model(results["simulations"], measure)
+    scores = by_model(results["simulations"].values(), measure)
     ceiling = scores.pop("ceiling")
     rows = (
-        [
-            f"{entry['classes']}, {'' if entry['balanced'] else 'un'}balanced",
-            ceiling[row],
-            *best_in_bold(scores.loc[row]),
-            entry["choice"],
-        ]
-        for row, entry in enumerate(results["simulations"])
+        [name, ceiling[row], *best_in_bold(scores.loc[row]), entry["choice"]]
+        for row, (name, entry) in enumerate(results["simulations"].items())
     )
     return markdown(["Classes", "Ceiling", *scores, "Ensemble's choice"], rows)
 
 
-def thirty_classes(results: Results) -> str:
-    return markdown(
-        ["Ceiling", "Balanced tree", "Skewed tree"], [results["thirty-classes"].values()]
-    )
-
-
-def letter_runs(results: Results) -> list[dict[str, Any]]:
-    return results["one-vs-one"] + results["one-vs-one-gamma"]
-
-
 def one_vs_one(results: Results) -> str:
-    entries = letter_runs(results)
-    rows = ([e["penalty"], *best_in_bold(pd.Series(e["accuracy"])), e["choice"]] for e in entries)
-    return markdown(["Penalty", *entries[0]["accuracy"], "Tuned setting"], rows)
-
-
-def ecoli_menu(results: Results) -> str:
-    entry = results["ecoli-menu"]
-    chosen = Counter(entry["choices"])
-    rows = ([name, score, chosen[name] or ""] for name, score in entry["accuracy"].items())
-    return markdown(["Setting or rule", "Accuracy", "Times chosen, of 20"], rows)
-
-
-def targets(results: Results) -> str:
-    glass, ecoli = results["glass"]["models"], results["ecoli"]["models"]
-    simulated, thirty = by_model(results["simulations"], "accuracy"), results["thirty-classes"]
-    worst = simulated.loc[(simulated["ceiling"] - simulated["ensemble"]).idxmax()]
-    goals = [
-        ("Glass", "the paper's accuracy", 0.74, glass["ensemble"]["accuracy"]),
-        ("Glass", "the paper's macro F1", 0.65, glass["ensemble"]["macro_f1"]),
-        (
-            "Glass",
-            "the tuned forest's accuracy (an aim)",
-            *(glass[model]["accuracy"] for model in ("random forest", "ensemble")),
-        ),
-        ("Ecoli", "the paper's accuracy", 0.87, ecoli["ensemble"]["accuracy"]),
-        (
-            "Ecoli",
-            "the tuned forest's macro F1",
-            *(ecoli[model]["macro_f1"] for model in ("random forest", "ensemble")),
-        ),
-        ("Worst of six simulations", "ceiling − 0.02", worst["ceiling"] - 0.02, worst["ensemble"]),
-        (
-            "30 classes, balanced tree",
-            "ceiling − 0.02",
-            thirty["ceiling"] - 0.02,
-            thirty["balanced"],
-        ),
-    ]
-    for entry in letter_runs(results):
-        accuracy, where = entry["accuracy"], f"Letter, RBF, penalty {entry['penalty']}"
-        goals.append((where, "one-vs-one − 0.01", accuracy["one-vs-one"] - 0.01, accuracy["tuned"]))
     rows = (
-        [*goal, "met" if goal[3] >= goal[2] else f"**missed** by {goal[2] - goal[3]:.3f}"]
-        for goal in goals
+        [name, e["C"], e["gamma"], e["accuracy"], "" if name == "one-vs-one" else shown_p(e["p"])]
+        for name, e in results["one-vs-one"].items()
     )
-    return markdown(["Where", "Target", "Needed", "Ensemble", ""], rows)
+    return markdown(["Model", "Penalty", "γ", "Accuracy", "p, against one-vs-one"], rows)
 
 
 TABLES: dict[str, Callable[[Results], str]] = {
-    "targets": targets,
     "sizes": sizes,
     "accuracy": lambda results: real_table(results, "accuracy"),
     "macro-f1": lambda results: real_table(results, "macro_f1"),
     "friedman": lambda results: repr(friedman(real(results, "accuracy"))),
+    "friedman-variants": friedman_variants,
     "gaps": gaps,
     "paper": beside_the_paper,
     "simulation-accuracy": lambda results: simulation_table(results, "accuracy"),
     "simulation-macro-f1": lambda results: simulation_table(results, "macro_f1"),
-    "thirty-classes": thirty_classes,
+    "thirty-classes": lambda results: markdown(["", "Accuracy"], results["thirty-classes"].items()),
     "one-vs-one": one_vs_one,
-    "ecoli-menu": ecoli_menu,
 }
 
 
 def load_results() -> Results:
-    return {part: saved["result"] for part, saved in json.loads(MEASUREMENTS.read_text()).items()}
+    return json.loads(MEASUREMENTS.read_text()) if MEASUREMENTS.exists() else {}
 
 
 def with_tables(page: str, results: Results) -> str:
@@ -203,5 +161,7 @@ def write_report() -> None:
     PAGE.write_text(with_tables(PAGE.read_text("utf-8"), results), "utf-8")
     use_style()
     figure = Figure(figsize=(8.6, 3.6))
-    plot_critical_difference(friedman(real(results, "accuracy")), ax=figure.subplots())
+    ranking = friedman(real(results, "accuracy"))
+    title = f"Five tuned models on seven data sets (Friedman's p = {ranking.p_value:.3f})"
+    plot_critical_difference(ranking, title=title, ax=figure.subplots())
     figure.savefig(PAGE.parent / "images" / "critical-difference.png")

@@ -2,8 +2,9 @@
 
 import math
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
+import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import laplacian_kernel
@@ -17,6 +18,16 @@ from btsvm.study._features import KernelScale, Ranks
 from btsvm.study._search import Candidate, CautiousSearch
 from btsvm.tree import BinaryTreeSVC
 
+_FEW_CLASSES = 10
+
+
+class _RandomTrees(DynamicWeightedEnsemble):
+    """Sets `bootstrap` by the number of classes: few make too few random trees to vary enough."""
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self.bootstrap = len(np.unique(y)) <= _FEW_CLASSES
+        return super().fit(X, y)
+
 
 class _Kernel(NamedTuple):
     """A setting that the ensemble and the plain SVM share, so that neither has the better menu."""
@@ -26,7 +37,6 @@ class _Kernel(NamedTuple):
     gamma: float = 2.0
     ranks: bool = False
     weigh: bool = True
-    many_classes: bool = False
 
     def features(self, seed: int | None) -> list[Any]:
         if self.kernel == "linear":
@@ -44,7 +54,7 @@ _KERNELS = {
     "Laplacian": _Kernel("laplacian", 3, ranks=True),
     "RBF on ranks": _Kernel("rbf", 5, ranks=True),
     "Laplacian, wide": _Kernel("laplacian", 10, gamma=1, ranks=True),
-    "Laplacian, many classes": _Kernel("laplacian", 10, ranks=True, many_classes=True),
+    "Laplacian, penalty 10": _Kernel("laplacian", 10, ranks=True),
     "RBF, plain": _Kernel("rbf", 1, weigh=False),
     "RBF, wide": _Kernel("rbf", 30, gamma=0.5),
     "RBF, narrow": _Kernel("rbf", 10, gamma=3),
@@ -85,9 +95,11 @@ def contenders(*, tuned: bool = False, random_state: int | None = 0) -> dict[str
     tuned : bool
         End each pipeline with a `CautiousSearch` of eight candidates. The ensemble and the SVM
         choose from the same linear, RBF and Laplacian kernels, and start from a Laplacian kernel on
-        ranked, weighted features. The others start from their untuned settings. One tree stands in
-        for the ensemble, 50 trees for the forest, and a fifth of the rounds for boosting. Past
-        `btsvm.kernels.LAPLACIAN_MAX_ROWS` training rows the three Laplacian candidates drop out.
+        ranked, weighted features. The others start from their untuned settings. The ensemble has
+        the paper's trees with the linear kernel. With the other kernels it has random trees, which
+        past 10 classes each learn from every row. One tree stands in for the ensemble, 50 trees for
+        the forest, and a fifth of the rounds for boosting. Past `btsvm.kernels.LAPLACIAN_MAX_ROWS`
+        training rows the three Laplacian candidates drop out.
     random_state : int, optional
         The seed of every model and search.
 
@@ -140,13 +152,13 @@ def _menus(seed: int | None) -> dict[str, dict[str, Candidate]]:
 
 def _ensemble(setting: _Kernel, seed: int | None) -> Candidate:
     tree = BinaryTreeSVC(C=setting.penalty, kernel=setting.kernel, gamma=setting.gamma)
-    if setting.many_classes:
-        tree.set_params(structure="balanced", routing="soft")
-    return Candidate(
-        make_pipeline(*setting.features(seed), DynamicWeightedEnsemble(tree, random_state=seed)),
-        make_pipeline(*setting.features(seed), tree),
-        setting.max_rows,
-    )
+    model = make_pipeline(*setting.features(seed), DynamicWeightedEnsemble(tree, random_state=seed))
+    # The linear kernel is here for ordered classes, which the paper's tree peels from the ends.
+    if setting.kernel != "linear":
+        tree.set_params(structure="random", random_state=seed)
+        varied = _RandomTrees(tree, bootstrap=False, random_state=seed)
+        model.set_params(dynamicweightedensemble=varied)
+    return Candidate(model, make_pipeline(*setting.features(seed), tree), setting.max_rows)
 
 
 def _svm(setting: _Kernel, seed: int | None) -> Candidate:

@@ -4,6 +4,8 @@ import pytest
 
 from benchmarks import honesty
 
+pytestmark = pytest.mark.filterwarnings("ignore:Precision loss")
+
 
 @pytest.mark.parametrize(
     "name", ["Independent rows", "60 groups of 5", "Slow drift", "A 10% class"]

@@ -12,6 +12,7 @@ from btsvm._tables import numbers as _numbers
 from btsvm._tables.dates import as_dates, holds_dates
 from btsvm._tables.files import END, packed, unpacked
 from btsvm._tables.numbers import is_gap, is_number
+from btsvm._utils.origin import Origin
 from btsvm._utils.wording import listed, named
 from btsvm.progress import progress
 
@@ -49,7 +50,7 @@ def features(
         elif bare := _digits(unpacked(column, rows, name), said):
             digits[name], marks[name] = bare, _numbers.decimal_marks(bare)
     evident = {possible[0] for possible in marks.values() if len(possible) == 1}
-    columns = {}
+    columns, left_out = {}, {}
     for name, said in progress(remarks.items(), "Reading columns", show=large):
         if name in digits:
             possible = [mark for mark in marks[name] if decimal in (None, mark)]
@@ -62,6 +63,8 @@ def features(
             columns[name] = as_dates(values) if is_date else values
         elif reason := _why_not_a_feature(values, n_dropped + values.isna().sum()):
             said[:] = [f"left out, as {reason}"]
+            if use := _use_in_folds(values):
+                left_out[name] = use
         else:
             said += _doubts(values)
             columns[name] = values
@@ -72,7 +75,18 @@ def features(
     for remark, names in alike.items():
         subject = "Column" if len(names) == 1 else "Each of the columns"
         notes.append(f"{subject} {listed(names, 20)}: {remark}.")
-    return pd.DataFrame(columns, index=rows, copy=False)
+    X = pd.DataFrame(columns, index=rows, copy=False)
+    X.attrs["btsvm"] = Origin(left_out=left_out)
+    return X
+
+
+def _use_in_folds(column: pd.Series) -> str | None:
+    """What a column that is no feature could still tell a trial, for the audit to bring up."""
+    if column.nunique() < 3:
+        return None
+    if not pd.api.types.is_numeric_dtype(column) and holds_dates(column.dropna()):
+        return "time"
+    return "groups" if column.nunique() < 0.8 * column.count() else None
 
 
 def _holds_codes(column: pd.Series, said: list[str]) -> bool:

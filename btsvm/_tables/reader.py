@@ -93,6 +93,7 @@ def read_table(
     X, y, notes = table.split(target, keep)
     for note in notes:
         warnings.warn(note, stacklevel=2)
+    X.attrs["btsvm"]["source"] = Path(path).name
     return X.reset_index(drop=True), y.reset_index(drop=True)
 
 

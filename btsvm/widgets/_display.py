@@ -22,9 +22,13 @@ def hint(text: str, *, widget_class: str, hint_class: str, css: str) -> str:
 </style><p class="{hint_class}"><em>{text}</em></p>"""
 
 
-def show(still: dict[str, str], widget: Any, hint_html: str, metadata: dict | None = None) -> None:
-    """Three outputs, as a front end shows only one item of a bundle, even a dead widget."""
+def show(still: dict[str, str], widget: Any, hint_html: str, metadata: dict | None = None) -> Any:
+    """Three outputs, as a front end shows only one item of a bundle, even a dead widget.
+
+    Returns a handle that updates the still copy.
+    """
     view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
-    display(still, raw=True, metadata=metadata)
+    handle = display(still, raw=True, metadata=metadata, display_id=True)
     display({WIDGET_VIEW: view, "text/plain": ""}, raw=True)
     display({"text/html": hint_html, "text/plain": ""}, raw=True)
+    return handle

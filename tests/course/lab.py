@@ -44,7 +44,7 @@ def jupyterlab(root, scratch):
                 browser = playwright.chromium.launch(executable_path=CHROMIUM)
                 page = browser.new_page(viewport=PROJECTOR)
                 page.set_default_timeout(120_000)
-                yield Lab(page, address, token)
+                yield Lab(page, address, token, Path(root))
         finally:
             server.terminate()
 
@@ -59,8 +59,8 @@ def _address(scratch, server):
 
 
 class Lab:
-    def __init__(self, page, address, token):
-        self.page, self._address, self._token = page, address, token
+    def __init__(self, page, address, token, root):
+        self.page, self._address, self._token, self.root = page, address, token, root
         page.on("dialog", lambda dialog: dialog.accept())
 
     def open(self, name):

@@ -9,9 +9,10 @@ from statsmodels.stats.proportion import proportion_confint
 from btsvm import BinaryTreeSVC, DynamicWeightedEnsemble
 from btsvm.datasets import load_glass, make_toy
 from btsvm.preprocessing import preprocessor
-from btsvm.study import _polls
+from btsvm.study import _polls, run_folds
 from btsvm.widgets import EnsembleExplorer
 from tests.support import at_every_end
+from tests.worlds import patients
 
 X, Y = load_glass()
 
@@ -74,6 +75,35 @@ def test_nothing_is_fitted_twice(explorer, monkeypatch):
     before = explorer.picture
     explorer.set(threshold=0.3, n_neighbors=3, n_estimators=9, row=5, data="Glass")
     assert explorer.picture != before
+
+
+@pytest.mark.parametrize("argument", ["groups", "time"])
+def test_the_explorer_uses_the_trials_kind_of_folds(argument):
+    X, y = patients(n_patients=12)
+    explorer = EnsembleExplorer(X, y, **{argument: "patient"})
+    model = DynamicWeightedEnsemble(threshold=0.6, random_state=0)
+    model = make_pipeline(
+        preprocessor(), model.set_params(max_samples=explorer._polls.sizes["small"])
+    )
+    trial = run_folds({"m": model}, X, y, n_repeats=1, **{argument: "patient"})
+    explorer.set(max_samples="small", row=explorer.controls["row"].max)
+    assert f"Accuracy {np.mean(np.equal(*trial.by_repeat('m')[0])):.3f}, " in explorer.report
+    assert "Wilson" not in explorer.report and "Row 59 " in explorer.report
+
+
+def test_m_opens_where_a_small_class_can_be_predicted():
+    rare = np.arange(250) < 5
+    X = np.random.default_rng(0).normal(size=(250, 2)) + 8 * rare[:, None]
+    explorer = EnsembleExplorer(X, np.where(rare, "rare", "common"))
+    assert "Accuracy 1.000" in explorer.report
+    explorer.set(max_samples="small")
+    assert "Never predicted at this M: 'rare'" in explorer.report
+
+
+@pytest.mark.parametrize("move", [{"threshold": 80}, {"n_neighbors": 0}, {"weighting": "acuracy"}])
+def test_a_setting_out_of_range_is_refused(explorer, move):
+    with pytest.raises(ValueError, match=f"{next(iter(move))} must be"):
+        explorer.set(**move)
 
 
 def test_a_raw_table_with_awkward_labels():

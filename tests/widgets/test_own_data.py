@@ -6,16 +6,22 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from sklearn.dummy import DummyClassifier
 
 from btsvm.plots.own_data import plot_counts, plot_outliers
+from btsvm.study import audit, run_folds
+from btsvm.verdict import verdict
 from btsvm.widgets.own_data import TablePicker
 
 APPLES = Path(__file__).parents[2] / "notebooks/data/apples.csv"
+VISITS = APPLES.with_name("visits.csv")
+GUESS = {"guess": DummyClassifier()}
 BIRDS = "wing,nest,bird\n61.5,box,tit\n74.5,box,robin\n63.5,tree,tit\n71.5,box,robin\n"
 
 
 @pytest.fixture(autouse=True)
-def no_earlier_choice(monkeypatch):
+def no_earlier_choice(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(TablePicker, "_choices", {})
 
 
@@ -92,6 +98,77 @@ def test_the_page_says_that_it_is_reading_and_shows_names_as_text():
     assert "Reading" in shown[0]
     assert "<i>" not in "".join(shown)
     assert shown[-1].count("&lt;i&gt;") == 5
+
+
+def test_an_upload_is_kept_on_disk_and_overwrites_nothing():
+    picker, other = TablePicker(APPLES), BIRDS.replace("robin", "wren")
+    for text, name in [(BIRDS, "birds.csv"), (other, "birds (2).csv"), (BIRDS, "birds.csv")]:
+        upload(picker, "../birds.csv", text)
+        assert picker.controls["path"].value == name and picker.report.startswith(name)
+        assert Path(name).read_text() == text
+    assert sorted(path.name for path in Path().iterdir()) == ["birds (2).csv", "birds.csv"]
+
+
+def test_a_label_that_is_not_last_is_asked_for():
+    picker = TablePicker(APPLES)
+    upload(picker, "b.csv", "bird,wing\n" + "".join(f"{'ab'[n % 2]},{n}.5\n" for n in range(12)))
+    assert picker.report == "Which column of b.csv is the label? Choose it from the menu."
+    picker.controls["target"].value = "bird"
+    assert picker.data()[1].name == "bird"
+
+
+def test_what_was_made_from_an_earlier_choice_is_stopped():
+    picker = TablePicker(VISITS)
+    X, y = picker.data()
+    trial = run_folds(GUESS, X.drop(columns="dose"), y, n_repeats=1)
+    assert "predict 'outcome' in visits.csv" in verdict(trial)
+    for name, value in [("scoring", "roc_auc"), ("groups", "patient_id"), ("path", str(APPLES))]:
+        before, picker.controls[name].value = picker.controls[name].value, value
+        for made in (X, trial):
+            with pytest.raises(ValueError, match="run the cells below the picker again"):
+                picker.check(made)
+        picker.controls[name].value = before
+        TablePicker(VISITS).check(trial)
+
+
+def test_the_menus_settle_the_doubts():
+    picker = TablePicker(VISITS)
+
+    def doubts():
+        return [(one.kind, one.column) for one in audit(*picker.data(), **picker.folds)]
+
+    assert doubts() == [("leak", "dose"), ("groups", "patient_id")]
+    picker.controls["leave_out"].value = ["dose"]
+    picker.controls["groups"].value = "patient_id"
+    assert doubts() == [] and "6 features" in picker.report
+    picker.controls["scoring"].value = "recall"
+    assert picker.measure == {"scoring": "recall", "pos_label": "ill"}
+    picker.controls["path"].value = str(APPLES)
+    assert doubts() == [("time", "picked")] and picker.measure["scoring"] == "accuracy"
+    for name, value in [("leave_out", ["picked"]), ("leave_out", []), ("time", "picked")]:
+        picker.controls[name].value = value
+        assert bool(doubts()) == (value == [])
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        {"groups": "ward"},
+        {"scoring": "auc"},
+        {"leave_out": ["Dose"]},
+        {"scoring": "f1", "pos_label": "Ill"},
+    ],
+)
+def test_a_slip_in_the_cell_is_named_and_never_ignored(slip):
+    with pytest.raises(ValueError, match=r"'(ward|auc|Dose|Ill)'"):
+        TablePicker(VISITS, **slip).data()
+
+
+def test_rows_go_by_their_numbers_in_the_file_only_on_request():
+    picker, lines = TablePicker(APPLES), APPLES.read_text("utf-8").splitlines()
+    for row, label in picker.data(file_rows=True)[1].items():
+        assert lines[row - 1].strip().endswith(label)
+    assert picker.data()[0].index.tolist() == list(range(150))
 
 
 def drawn(plot, *arguments):

@@ -1,0 +1,116 @@
+"""Lesson 09 in a real JupyterLab, with files of the reader's own."""
+
+import shutil
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from tests.course.conftest import NOTEBOOKS
+from tests.course.lab import PANEL
+from tests.worlds import drift, patients
+
+LESSON = "09_your_own_data.ipynb"
+ERRORS = "[data-mime-type$='.stderr'], [data-mime-type$='.error']"
+BIRDS = "wing,bird\n" + "".join(f"{60 + n}.5,{['tit', 'robin'][n % 2]}\n" for n in range(12))
+
+
+class Page:
+    def __init__(self, lab):
+        self.lab, self.picker = lab, lab.page.locator(".btsvm-picker")
+        shutil.copy(NOTEBOOKS / LESSON, lab.root)
+        lab.open(LESSON)
+        self.run("import", "TablePicker(")
+
+    def run(self, *texts):
+        """Run the first code cell that holds each text, and return the last one's outputs."""
+        for text in texts:
+            self.lab.page.evaluate(
+                f"""text => {{ const book = {PANEL}.content;
+                book.activeCellIndex = book.widgets.findIndex(cell => cell.model.type === 'code'
+                    && cell.model.sharedModel.getSource().includes(text)) }}""",
+                text,
+            )
+            self.lab.command("notebook:run-cell")
+        return self.lab.page.evaluate(f"{PANEL}.content.activeCell.model.outputs.toJSON()")
+
+    def upload(self, name, data):
+        with self.lab.page.expect_file_chooser() as chooser:
+            self.picker.get_by_role("button", name="or upload").click()
+        chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": data})
+
+    def type_path(self, path):
+        self.picker.get_by_label("file").fill(path)
+        self.picker.get_by_label("file").press("Enter")
+
+    def says(self, text):
+        expect(self.picker).to_contain_text(text, timeout=60_000)
+
+
+@pytest.mark.parametrize(
+    ("table", "menu", "column", "folds"),
+    [
+        (patients(n_patients=20), "group column", "patient", "each 'patient' together"),
+        (drift(n_rows=120), "date column", "seen", "go forward in 'seen'"),
+    ],
+    ids=["grouped", "dated"],
+)
+def test_from_an_upload_to_a_saved_page_and_report(lab, table, menu, column, folds):
+    page, name = Page(lab), f"{column}.csv"
+    page.upload(name, table[0].assign(outcome=table[1]).to_csv(index=False).encode())
+    page.says(f"{name}: {len(table[1])} rows")
+    page.picker.get_by_label(menu).select_option(column)
+    page.says(f"Folds follow column '{column}'")
+    page.picker.get_by_label("measure").select_option("balanced accuracy")
+    page.run("MAX_ROWS")
+    lab.command("notebook:run-all-below")
+    assert not lab.page.locator(ERRORS).count()
+    lab.command("docmanager:save")
+
+    cells = nbformat.read(lab.root / LESSON, 4).cells
+    stored = {
+        start: next(
+            str(cell.outputs) for cell in cells if start in cell.source and "outputs" in cell
+        )
+        for start in ("TablePicker(", "verdict(trial", "save_results(trial")
+    }
+    assert name in stored["TablePicker("] and "apples" not in stored["TablePicker("]
+    assert name in stored["verdict(trial"]
+    run = max((lab.root / "results").iterdir(), key=lambda path: path.stat().st_mtime)
+    assert f"results/{run.name}" in stored["save_results(trial"]
+    report = (run / "report.html").read_text("utf-8")
+    for words in (f"'outcome' in {name}", folds, "balanced accuracy", "raised no doubt"):
+        assert words in report
+
+
+def test_the_accidents_of_choosing_a_file(lab):
+    page = Page(lab)
+    page.run("MAX_ROWS")
+    for name, data in [
+        ("ragged.csv", BIRDS.encode() + b"1,2,3,4\n5,tit\n"),
+        ("b.xlsx", b"PK\3\4?"),
+    ]:
+        page.upload(name, data)
+        page.says(f"{name} was not read")
+        for cell in ("MAX_ROWS", "audit(X", "trial = run_folds", "EnsembleExplorer(X"):
+            (error,) = page.run(cell)
+            assert len(error["traceback"]) == 1 and name in error["traceback"][0]
+        page.run("TablePicker(")
+
+    for _ in range(2):
+        page.upload("birds.csv", BIRDS.encode())
+        page.says("birds.csv: 12 rows")
+        page.type_path("data/apples.csv")
+        page.says("apples.csv: 150 rows")
+    page.type_path("birds.csv")
+    page.says("birds.csv: 12 rows")
+    (lab.root / "birds.csv").write_text(BIRDS + "70.5,tit\n")
+    page.picker.get_by_label("file").press("Enter")
+    page.says("birds.csv: 13 rows")
+
+    page.upload(
+        "first.csv", "\n".join(",".join(r.split(",")[::-1]) for r in BIRDS.split()).encode()
+    )
+    page.says("Which column of first.csv is the label?")
+    page.picker.get_by_label("label column").select_option("bird")
+    page.says("2 classes of bird")

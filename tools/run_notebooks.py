@@ -46,7 +46,11 @@ def run(path: Path) -> None:
 
 if __name__ == "__main__":
     os.environ["BTSVM_PROGRESS"] = "off"
-    everything = sorted(NOTEBOOKS.glob("*.ipynb")) + sorted(NOTEBOOKS.glob("solutions/*.ipynb"))
+    everything = [
+        path
+        for folder in (NOTEBOOKS, NOTEBOOKS / "background", NOTEBOOKS / "solutions")
+        for path in sorted(folder.glob("*.ipynb"))
+    ]
     for path in [Path(name) for name in sys.argv[1:]] or everything:
         start = time.perf_counter()
         run(path)

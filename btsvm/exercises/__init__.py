@@ -4,9 +4,10 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
+from btsvm.exercises._leaky_tables import leaky_table
 from btsvm.exercises._marking import NotTried, Off
 
-__all__ = ["check"]
+__all__ = ["check", "leaky_table"]
 
 
 def check(exercise: str, *answers: Any) -> None:
@@ -35,8 +36,9 @@ def check(exercise: str, *answers: Any) -> None:
 
 def _marker(exercise: str) -> Callable[..., None]:
     lesson, _, number = str(exercise).partition(".")
+    module = "_background" if lesson == "S" else f"_lesson_{lesson:0>2}"
     try:
-        return getattr(import_module(f"{__name__}._lesson_{lesson:0>2}"), f"exercise_{number}")
+        return getattr(import_module(f"{__name__}.{module}"), f"exercise_{number}")
     except (ModuleNotFoundError, AttributeError):
         raise ValueError(f"There is no self-check for exercise {exercise!r}.") from None
 

@@ -1,6 +1,7 @@
 """Rows and decisions in two dimensions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -85,3 +86,22 @@ def plot_svm(svm: Any, X: ArrayLike, y: ArrayLike, *, title: str, ax: Axes | Non
     x1, x2 = svm.support_vectors_.T
     ax.scatter(x1, x2, s=70, facecolors="none", edgecolors=INK, linewidths=0.9)
     return plot_rows(X, y, title=title, ax=ax)
+
+
+def plot_lines(
+    X: ArrayLike, y: ArrayLike, lines: Mapping[str, tuple], *, title: str, ax: Axes | None = None
+) -> Axes:
+    """A few rows labelled −1 and +1, and each named line w·x + b = 0, given as ``(w, b)``."""
+    ax, points = _axes(ax), np.asarray(X)
+    for label, color, marker in zip([-1, 1], class_colors(2), "os", strict=True):
+        x1, x2 = points[np.equal(y, label)].T
+        ax.scatter(x1, x2, s=90, color=color, marker=marker, label=f"${label:+}$", zorder=3)
+    # Fixed first, or the points that define the lines would stretch the view.
+    ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim(), aspect="equal")
+    for (name, (w, b)), dashes in zip(lines.items(), cycle(["-", "--", ":"])):
+        foot = -b * np.asarray(w) / np.dot(w, w)
+        along = np.array([-w[1], w[0]])
+        ax.axline(tuple(foot), foot + along, color=INK, linestyle=dashes, label=literal(name))
+    ax.set(xlabel="feature 1", ylabel="feature 2", title=literal(title))
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    return ax

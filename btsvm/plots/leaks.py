@@ -1,0 +1,27 @@
+"""Estimates beside the truth."""
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from btsvm.plots.style import INK, MODEL_COLORS, PALE, _axes, literal
+
+__all__ = ["plot_estimates"]
+
+
+def plot_estimates(scores: pd.DataFrame, *, title: str, ax: Axes | None = None) -> Axes:
+    """A line for each model (a row of `scores`) across the ways of testing it (the columns).
+
+    Lines that cross are a change of ranking. A column called "truth" is shaded.
+    """
+    ax = _axes(ax, (8.6, 3.2))
+    places = range(scores.shape[1])
+    for name, row in scores.iterrows():
+        color = MODEL_COLORS.get(str(name), INK)
+        ax.plot(places, row, "o-", color=color, markersize=9, label=literal(name))
+    if "truth" in scores:
+        place = list(scores).index("truth")
+        ax.axvspan(place - 0.3, place + 0.3, color=PALE, zorder=0)
+    ax.set_xticks(places, [literal(way) for way in scores])
+    ax.set(xlim=(-0.3, len(places) - 0.7), ylabel="accuracy", title=literal(title))
+    ax.legend()
+    return ax

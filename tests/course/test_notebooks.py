@@ -10,7 +10,7 @@ from btsvm.exercises import check
 from tools.derive_exercises import student_copy
 
 ROOT = Path(__file__).parents[2]
-LESSONS = sorted(ROOT.glob("notebooks/*.ipynb"))
+LESSONS = sorted(ROOT.glob("notebooks/*.ipynb")) + sorted(ROOT.glob("notebooks/background/*.ipynb"))
 SOLUTIONS = sorted(ROOT.glob("notebooks/solutions/*.ipynb"))
 
 
@@ -29,8 +29,22 @@ def checks(path):
 
 
 def test_the_course_is_whole():
-    assert [path.name[:2] for path in LESSONS] == [f"{number:02}" for number in range(10)]
-    assert [path.name for path in SOLUTIONS] == [path.name for path in LESSONS[1:9]]
+    *numbered, background = [path.name for path in LESSONS]
+    assert [name[:2] for name in numbered] == [f"{number:02}" for number in range(12)]
+    assert [path.name for path in SOLUTIONS] == [*numbered[1:9], *numbered[10:], background]
+    signposts = "".join(cell.source for cell in cells(LESSONS[0]))
+    assert [name for name in [*numbered[1:], background] if name not in signposts] == []
+
+
+@each(LESSONS[1:])
+def test_a_lesson_has_further_reading_that_the_references_list(path):
+    (reading,) = [cell.source for cell in cells(path) if "## Further reading" in cell.source]
+    entries = reading.split("\n- ")[1:]
+    references = " ".join((ROOT / "docs/references.md").read_text("utf-8").lower().split())
+    assert 2 <= len(entries) <= 3
+    for entry in entries:
+        title = re.search(r'["*]([^"*]+)["*]', " ".join(entry.split()))[1]
+        assert title.lower().rstrip(".") in references
 
 
 @each(LESSONS + SOLUTIONS)
@@ -64,7 +78,7 @@ def test_the_student_copy_is_in_step(path):
 
 @each(SOLUTIONS)
 def test_every_exercise_has_a_hint_and_every_solution_passes(path):
-    tasks = [cell.source for cell in cells(path) if re.match(r"#+ Exercise \d", cell.source)]
+    tasks = [cell.source for cell in cells(path) if re.match(r"#+ Exercise [\dS]", cell.source)]
     assert len(tasks) >= 4 and all("<summary>Hint" in task for task in tasks)
     # nbval shows that these stored verdicts are the ones that the checks give now.
     verdicts = [cell.outputs[0].text for cell in checks(path)]

@@ -4,19 +4,38 @@ import sys
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
-from btsvm.ensemble import DynamicWeightedEnsemble
-from btsvm.tree import BinaryTreeSVC
+if TYPE_CHECKING:
+    from btsvm.ensemble import DynamicWeightedEnsemble
+    from btsvm.tree import BinaryTreeSVC
 
 __all__ = ["BinaryTreeSVC", "DynamicWeightedEnsemble"]
 
-# Pickles from the first release name these modules.
-sys.modules["btsvm._members"] = import_module("btsvm.ensemble._members")
-sys.modules["btsvm._verdicts"] = import_module("btsvm.comparison._results")
 
-
-def __getattr__(name: str) -> ModuleType:
-    # A script that only wants the classifier should not pay for matplotlib and ipywidgets.
+def __getattr__(name: str) -> Any:
+    # Nothing loads until it is used: the set-up check has to run when a library is missing.
+    if name in __all__:
+        return getattr(import_module("btsvm.ensemble._estimator"), name)
     if name.isidentifier() and not name.startswith("_") and find_spec(f"btsvm.{name}"):
         return import_module(f"btsvm.{name}")
     raise AttributeError(f"module 'btsvm' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    from pkgutil import iter_modules
+
+    return [*__all__, *(found.name for found in iter_modules(__path__) if found.name[0] != "_")]
+
+
+class _Moved(ModuleType):
+    """A private module that pickles from the first release name. Its __doc__ is where it went."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return getattr(import_module(str(self.__doc__)), name)
+
+
+sys.modules["btsvm._members"] = _Moved("btsvm._members", "btsvm.ensemble._members")
+sys.modules["btsvm._verdicts"] = _Moved("btsvm._verdicts", "btsvm.comparison._results")

@@ -19,12 +19,15 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--no-open", action="store_true", help="only copy")
     parser.add_argument("--solutions", action="store_true", help="add the exercises' solutions")
     options = parser.parse_args(arguments)
-    folder, course = Path(options.folder).expanduser().absolute(), _course()
+    folder, course = Path(os.path.expanduser(options.folder)), _course()
+    if str(folder).startswith("~"):
+        sys.exit(f"btsvm: {folder.parts[0]} is nobody's home folder. For your own, start with ~/.")
     if not course.is_dir():
         sys.exit("btsvm: this installation has no lessons. Install the package again.")
-    if folder.exists() and not folder.is_dir():
-        sys.exit(f"btsvm: {folder} is a file. Name a folder, new or existing.")
     try:
+        folder = folder.absolute()
+        if folder.exists() and not folder.is_dir():
+            sys.exit(f"btsvm: {folder} is a file. Name a folder, new or existing.")
         files = sorted(_files(course, options.solutions))
         added = sum(_add(course / file, folder / file) for file in files)
     except OSError as error:
@@ -53,7 +56,10 @@ def _add(source: Path, target: Path) -> bool:
     if os.path.lexists(target):
         return False
     target.parent.mkdir(parents=True, exist_ok=True)
-    file = target.open("xb")
+    try:
+        file = target.open("xb")
+    except FileExistsError:
+        return False  # Another run is copying it.
     try:
         with file:
             file.write(source.read_bytes())

@@ -5,7 +5,7 @@ from importlib import metadata
 
 from packaging.requirements import Requirement
 
-from btsvm import BinaryTreeSVC, datasets
+import btsvm
 
 
 def check_setup() -> None:
@@ -22,7 +22,9 @@ def check_setup() -> None:
         print("Then close Jupyter and start it again.")
         return
     try:
-        BinaryTreeSVC().fit(*datasets.load_glass())
+        btsvm.BinaryTreeSVC().fit(*btsvm.datasets.load_glass())
+    except ImportError as error:
+        print(f"✗ A package is broken ({error}). Install the course again, in a new environment.")
     except (OSError, ValueError) as error:
         print(f"✗ The course's data is damaged ({error}). Install the course again.")
     else:

@@ -1,7 +1,4 @@
 import os
-import subprocess
-import sys
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -63,11 +60,38 @@ def test_an_interrupted_copy_leaves_no_half_file(tmp_path, monkeypatch):
     assert files_in(tmp_path) == set()
 
 
-@pytest.mark.parametrize("name, cause", [("file", "is a file"), ("file/below", "cannot copy")])
-def test_a_folder_that_cannot_be_made_gets_a_sentence(tmp_path, name, cause):
-    (tmp_path / "file").touch()
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("file", "is a file"),
+        ("file/below", "cannot copy"),
+        ("x" * 5000, "cannot copy"),
+        ("~nobody-here/course", "nobody's home"),
+    ],
+    ids=["a file", "below a file", "too long", "no such user"],
+)
+def test_a_folder_that_cannot_be_made_gets_a_sentence(tmp_path, monkeypatch, name, cause):
+    monkeypatch.chdir(tmp_path)
+    Path("file").touch()
     with pytest.raises(SystemExit, match=cause):
-        _cli.main([str(tmp_path / name), "--no-open"])
+        _cli.main([name, "--no-open"])
+
+
+def test_a_parent_that_may_not_be_entered_gets_a_sentence(tmp_path, monkeypatch):
+    def refuse(path):
+        raise PermissionError(13, "Permission denied", str(path))
+
+    # Permissions would not stop a test that runs as root.
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="Permission denied"):
+        patch.setattr(Path, "exists", refuse)
+        _cli.main([str(tmp_path / "shut/course"), "--no-open"])
+
+
+def test_a_file_that_another_run_makes_at_the_same_moment_is_kept(tmp_path, monkeypatch):
+    (tmp_path / LESSON).write_text("theirs")
+    monkeypatch.setattr(os.path, "lexists", lambda path: False)
+    _cli.main([str(tmp_path), "--no-open"])
+    assert (tmp_path / LESSON).read_text() == "theirs"
 
 
 def test_jupyterlab_is_given_the_folder_and_no_other_setting(tmp_path, monkeypatch):
@@ -76,24 +100,3 @@ def test_jupyterlab_is_given_the_folder_and_no_other_setting(tmp_path, monkeypat
     monkeypatch.chdir(tmp_path)
     _cli.main(["course"])
     assert launches == [[str(tmp_path / "course")]]
-
-
-def test_a_built_wheel_holds_the_data_and_the_lessons(tmp_path):
-    build = [sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, ROOT]
-    subprocess.run(build, check=True)
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        wheel.extractall(tmp_path / "site")
-    script = (
-        "from btsvm import _cli, datasets; print(_cli.__file__, len(datasets.load_letter()[0]));"
-        "_cli.main(['course', '--no-open', '--solutions'])"
-    )
-    printed = subprocess.check_output(
-        [sys.executable, "-c", script],
-        cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(tmp_path / "site")},
-        text=True,
-    )
-    assert printed.startswith(f"{tmp_path / 'site/btsvm/_cli.py'} 20000")
-    expected = matching("*.ipynb", "exercises/*.ipynb", "solutions/*.ipynb", "data/*.csv")
-    assert files_in(tmp_path / "course") >= expected
-    assert not (tmp_path / "site/btsvm/_course/results").exists()

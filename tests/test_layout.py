@@ -1,0 +1,80 @@
+"""The helper's shape: which way imports run, and what a file may ask of another."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import btsvm
+
+PACKAGE = Path(btsvm.__file__).parent
+FILES = sorted(PACKAGE.rglob("*.py"))
+MODEL = {"tree", "ensemble", "hierarchy", "kernels", "voting", "explanation", "preprocessing"}
+MODEL |= {"_nodes", "diagnosis"}
+JUDGING = {"resampling", "metrics", "intervals", "comparison"}
+# A part may import from its own layer and from those before it.
+LAYERS = [
+    {"_utils", "progress"},
+    MODEL | JUDGING | {"_tables", "datasets"},
+    {"study"},
+    {"verdict"},
+    {"plots"},
+    {"widgets"},
+    {"exercises", "_teaching", "readiness", "_cli", "__init__"},
+]
+# A saved report needs pictures. The import is late, so that a verdict alone loads no matplotlib.
+EXCEPTIONS = {("verdict/_files.py", "btsvm.plots._report.pictures")}
+
+
+def imports():
+    for file in FILES:
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                start = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                for name in node.names:
+                    yield file.relative_to(PACKAGE).as_posix(), start + name.name
+
+
+def part_of(file):
+    return file.split("/")[0].removesuffix(".py")
+
+
+def layer(part):
+    part = "tree" if part in btsvm.__all__ else part
+    return next(number for number, parts in enumerate(LAYERS) if part in parts)
+
+
+def test_imports_run_one_way():
+    own = [(file, name) for file, name in imports() if name.startswith("btsvm.")]
+    upward = {pair for pair in own if layer(pair[1].split(".")[1]) > layer(part_of(pair[0]))}
+    assert upward == EXCEPTIONS
+    judging = {name.split(".")[1] for file, name in own if part_of(file) in JUDGING}
+    assert judging <= JUDGING | LAYERS[0]
+
+
+def test_only_plots_and_widgets_draw():
+    drawing = {part_of(f) for f, name in imports() if name.startswith(("matplotlib", "ipywidgets"))}
+    assert drawing == {"plots", "widgets"}
+
+
+def test_no_underscore_name_crosses_files():
+    def is_module(name):
+        path = PACKAGE.parent / name.replace(".", "/")
+        return path.is_dir() or path.with_suffix(".py").is_file()
+
+    private = [pair for pair in imports() if pair[1].startswith("btsvm.")]
+    private = [(file, name) for file, name in private if name.split(".")[-1].startswith("_")]
+    assert [(file, name) for file, name in private if not is_module(name)] == []
+
+
+def test_every_public_module_is_an_attribute_and_loads_only_when_used():
+    public = {part_of(file.relative_to(PACKAGE).as_posix()) for file in FILES}
+    for name in [name for name in public if not name.startswith("_")]:
+        assert name in dir(btsvm) and getattr(btsvm, name).__name__ == f"btsvm.{name}"
+    with pytest.raises(AttributeError, match="no attribute 'forest'"):
+        _ = btsvm.forest
+    script = "import sys, btsvm; btsvm.BinaryTreeSVC, btsvm.verdict; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "btsvm.study" in loaded and not {"matplotlib", "ipywidgets"} & set(loaded)

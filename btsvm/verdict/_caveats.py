@@ -71,7 +71,7 @@ def on_rare_classes(counts: pd.Series, n_splits: int) -> list[str]:
 
 
 def on_folds(trial: Trial) -> list[str]:
-    counts, ties, n = pd.Series(trial.y).value_counts().sort_index(), _ties(trial), len(trial.folds)
+    counts, n = pd.Series(trial.y).value_counts().sort_index(), len(trial.folds)
     sentences = on_rare_classes(counts, min(trial.n_splits, 10))
     effect = {
         "f1_macro": "where the absent class counts as 0",
@@ -92,10 +92,30 @@ def on_folds(trial: Trial) -> list[str]:
                 f"In {silent} of the {n} folds {name} never says {trial.pos_label!r}, and its "
                 "precision counts as 0."
             )
+    return sentences
+
+
+def on_intervals(trial: Trial, model: Any) -> list[str]:
+    """Own up where benchmarks/honesty.py shows the corrected t to be too sure of itself."""
+    ties, counts, sentences = _ties(trial), pd.Series(trial.y).value_counts(), []
     if ties.groups is not None and ties.groups.max() + 1 < _FEW_GROUPS:
         sentences.append(
             f"With fewer than {_FEW_GROUPS} groups, the intervals may be too narrow and the tests "
             "too bold."
+        )
+    if ties.time is not None:
+        scores = trial.fold_scores
+        name = scores.mean().idxmax() if model is None else model
+        sentences.append(
+            f"The intervals are for the past, and under fast drift the future can fall outside "
+            f"them: {name} scored {scores[name].iloc[0]:.2f} in the first fold and "
+            f"{scores[name].iloc[-1]:.2f} in the last."
+        )
+    is_rare = trial.n_splits <= counts.min() < min(50, len(trial.y) / (2.5 * len(counts)))
+    if is_rare and trial.scoring not in ("balanced_accuracy", "roc_auc", "recall", "specificity"):
+        sentences.append(
+            f"The intervals take the classes' shares as given. With {counts.min()} rows in the "
+            "rarest, those are uncertain too, so the intervals may be too narrow."
         )
     if len(trial.y) < 30:
         sentences.append("With fewer than 30 rows, treat all this as a first look.")

@@ -72,6 +72,7 @@ def findings(trial: Trial, model: Any, margin: float | None, source: Any = None)
         *_caveats.on_missed_classes(trial, model),
         *_on_pairs(trial, model, margin),
         *_caveats.on_folds(trial),
+        *_caveats.on_intervals(trial, model),
         _caveats.on_assumptions(trial),
     ]
 

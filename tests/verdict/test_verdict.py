@@ -134,6 +134,8 @@ def test_the_verdict_names_the_folds_and_what_it_assumed():
     assert "None is clearly above the 50.0%" in text and "the groups are independent" in text
     text = verdict(run_folds(RIVALS, *drift(), time="seen"))
     assert "5 folds that go forward in 'seen'" in text and "stratified" not in text
+    assert "under fast drift" in text
+    assert "With 40 rows in the rarest" in verdict(run_folds(RIVALS, *clinic(), n_repeats=1))
     assert "fewer than 20 groups" in verdict(run_folds(RIVALS, *patients(0, 10), groups="patient"))
 
 

@@ -25,6 +25,7 @@ from btsvm.study import run_folds
 
 PAGE = Path(__file__).parents[1] / "docs/verdict.md"
 N_ROWS, WIDTH = 300, 4
+FIRST_SEED = 1000  # The rule for repeats of grouped folds was chosen on the seeds below 400.
 GAPS = np.repeat([1.5, 1.5, 0.7], WIDTH)  # Between the classes' centres, in each block.
 
 
@@ -144,7 +145,7 @@ def _finds(statistic: float, p_value: float) -> bool:
 
 def rates(name: str, n_worlds: int) -> pd.DataFrame:
     """By measure and learner: false alarms, coverage of the recipe's true score, and power."""
-    seeds = progress(range(n_worlds), name)
+    seeds = progress(range(FIRST_SEED, FIRST_SEED + n_worlds), name)
     worlds = pd.DataFrame([row for seed in seeds for row in one_world(*WORLDS[name], seed)])
     truth = worlds.groupby(["measure", "learner"])["truth"].transform("mean")
     for way in ("", "plain "):

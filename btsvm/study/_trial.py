@@ -172,6 +172,10 @@ class Trial:
     @property
     def _sizes(self) -> dict[str, float]:
         n_train, n_test = np.mean([(len(train), len(test)) for train, test in self.folds], axis=0)
+        if self._record and self._record.ties.groups is not None:
+            # Groups dealt again are less news than the correction takes them for, so repeats do
+            # not count: this makes its 1/J a 1/k. benchmarks/honesty.py measures the result.
+            n_test += n_train * (1 / self.n_splits - 1 / len(self.folds)) * (self.n_splits > 1)
         return {"n_train": n_train, "n_test": n_test}
 
     def __repr__(self) -> str:

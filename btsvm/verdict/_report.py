@@ -123,6 +123,8 @@ def _methods(trial: Trial, source: Any, model: Any, margin: float | None) -> str
     ]
     if record and (record.ties.groups is not None or record.ties.time is not None):
         sentences.append("For folds of this kind that correction is a heuristic.")
+        if trial.n_repeats > 1 and trial.n_splits > 1 and record.ties.groups is not None:
+            sentences.append(f"To be safe, its term 1/J counted one repeat, J = {trial.n_splits}.")
     if len(names) > 1:
         tested = "All pairs of models were" if model is None else f"The {model} model was"
         against = " against each of the others" * (model is not None)

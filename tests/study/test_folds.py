@@ -55,7 +55,9 @@ def test_noise_patients_are_learnt_by_shuffled_folds_and_not_by_grouped_ones():
     assert grouped.summary().loc["near", "low"] < 0.5 < grouped.summary().loc["near", "high"]
     expected = ms.cross_val_score(near["near"], X.iloc[:, :-1], y, cv=grouped.folds)
     np.testing.assert_allclose(grouped.fold_scores["near"], expected)
-    assert len(expected) == 20
+    error = expected.std(ddof=1) * np.sqrt(1 / 5 + 1 / 4)
+    high = stats.t.ppf(0.975, 19, expected.mean(), error)
+    assert grouped.summary().at["near", "high"] == pytest.approx(high)
 
 
 def test_as_many_groups_as_folds_make_one_repeat():

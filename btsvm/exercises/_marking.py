@@ -22,6 +22,8 @@ def expect(
     slips: Iterable[tuple[float, str]] = (),
 ) -> None:
     """Require a number. Each slip pairs a likely wrong value with the advice it deserves."""
+    if given is ...:
+        raise NotTried
     if not isinstance(given, Real) or given != given:
         raise Off(f"{what} should be one number.")
     given = float(given)
@@ -30,13 +32,17 @@ def expect(
     for value, advice in slips:
         if abs(given - value) <= within:
             raise Off(advice)
-    if right and abs(given / 100 - right) <= min(within, abs(right) / 10):
+    if given == round(float(right), 2):
+        raise Off(f"{what} is rounded too far to tell. Give three decimals or more.")
+    if 0 < abs(right) <= 1 and abs(given / 100 - right) <= min(within, abs(right) / 10):
         raise Off(f"{what} looks like a percentage. Give it as a fraction of 1.")
     raise Off(f"{what} is too {'high' if given > right else 'low'}.")
 
 
 def expect_choice(what: str, given: Any, right: str, advice: dict[str, str]) -> None:
     """Require one of several words. `advice` holds every wrong choice, with why it is wrong."""
+    if given is ...:
+        raise NotTried
     word = str(given).strip().lower()
     if word != right:
         choices = ", ".join(map(repr, sorted([right, *advice])))

@@ -10,7 +10,7 @@ from btsvm.progress import progress
 def run_jobs(jobs: list, description: str, *, show: bool = True, **options: Any) -> list:
     """The results of joblib's `delayed` jobs, in order. `options` are those of `Parallel`."""
     try:
-        workers = Parallel(return_as="generator", **options)
+        workers = Parallel(return_as="generator" if show else "list", **options)
     except ValueError:
         # The multiprocessing backend returns all results at once, so count jobs as they go out.
         return Parallel(**options)(progress(jobs, description, show=show))

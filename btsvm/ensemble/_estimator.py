@@ -20,9 +20,9 @@ from btsvm._nodes.machines import resolve_gamma
 from btsvm._utils.arguments import check_count, check_option, check_share
 from btsvm._utils.arrays import Array, Indices, batches
 from btsvm._utils.labels import as_labels, for_fit
+from btsvm._utils.parallel import run_jobs
 from btsvm.ensemble._members import AnyVoters, TreeVoters, varies_by_seed
 from btsvm.explanation import Explanation
-from btsvm.progress import progress
 from btsvm.tree import BinaryTreeSVC
 
 _MAX_DRAWN_ROWS = 250_000_000  # 2 GB of row numbers
@@ -144,13 +144,11 @@ class DynamicWeightedEnsemble(ClassifierMixin, BaseEstimator):
             template._check(rows, classes, max(len(np.unique(draw)) for draw in draws), len(draws))
             gamma = resolve_gamma(template.gamma, rows, np.ones(len(rows)))
             voters, template = TreeVoters, clone(template).set_params(gamma=gamma)
-        fitted = Parallel(
-            self.n_jobs, prefer="threads", return_as="generator" if self.verbose else "list"
-        )(
+        jobs = [
             delayed(voters.fit_member)(template, rows, labels, draw, int(seed), shared)
             for draw, seed in zip(draws, seeds, strict=True)
-        )
-        members = list(progress(fitted, "Fitting", total=len(draws), show=bool(self.verbose)))
+        ]
+        members = run_jobs(jobs, "Fitting", show=self.verbose, n_jobs=self.n_jobs, prefer="threads")
         if voters is TreeVoters and hasattr(self, "feature_names_in_"):
             for tree in members:
                 tree._ensemble_columns = list(self.feature_names_in_)

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from btsvm.plots._drawing import STYLE
 from btsvm.plots.fonts import fonts_for
 from btsvm.plots.study import plot_scores
-from btsvm.plots.style import _STYLE, GREY, MODEL_COLORS, class_colors, literal
+from btsvm.plots.style import GREY, MODEL_COLORS, class_colors, literal
 
 
 def pictures(
@@ -22,7 +23,7 @@ def pictures(
         if not isinstance(figure := getattr(given, "figure", None), Figure):
             raise ValueError(f"figure must be a matplotlib Figure or Axes, not {given!r}.")
         found["scores"] = _png(figure)
-    with mpl.rc_context(_STYLE):
+    with mpl.rc_context(STYLE):
         mpl.rcParams["font.family"] = fonts_for([*summary.index, repr(label)])
         if given is None:
             figure = Figure((8.6, 1.2 + 0.45 * len(summary)))

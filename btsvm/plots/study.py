@@ -19,6 +19,7 @@ from btsvm.plots.style import (
     class_colors,
     literal,
 )
+from btsvm.study._measures import MEASURES
 
 _MARKERS = "osD^vPX*"
 
@@ -30,14 +31,14 @@ def plot_scores(
     paper: Mapping[str, float] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Each model's accuracy as a dot, with its interval as a bar.
+    """Each model's score as a dot, with its interval as a bar.
 
     Parameters
     ----------
     summary : DataFrame
-        A row for each model, with `accuracy`, `low` and `high`, as `Trial.summary` gives.
+        A row for each model, with the measure, `low` and `high`, as `Trial.summary` gives.
     paper : dict or Series, optional
-        Published accuracies for some of the models, drawn as crosses.
+        Published scores for some of the models, drawn as crosses.
 
     Examples
     --------
@@ -49,11 +50,12 @@ def plot_scores(
     places = range(len(summary))
     colors = [_color(name) for name in summary.index]
     ax.hlines(places, summary["low"], summary["high"], colors=colors, linewidth=4, alpha=0.55)
-    ax.scatter(summary["accuracy"], places, color=colors, s=90, zorder=3)
-    for place, accuracy in enumerate(summary["accuracy"]):
+    measure = "accuracy" if "accuracy" in summary else summary.columns[0]
+    ax.scatter(summary[measure], places, color=colors, s=90, zorder=3)
+    for place, score in enumerate(summary[measure]):
         ax.annotate(
-            f"{accuracy:.3f}",
-            (accuracy, place),
+            f"{score:.3f}",
+            (score, place),
             xytext=(0, 7),
             textcoords="offset points",
             ha="center",
@@ -64,7 +66,8 @@ def plot_scores(
         ax.plot(claimed, places, "x", color=INK, ms=9, mew=2.5, zorder=4, label="the paper")
         ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), handletextpad=0)
     _name_models(ax, list(summary.index))
-    ax.set(xlabel="accuracy, with its interval", title=literal(title))
+    words = MEASURES[measure].words if measure in MEASURES else literal(measure)
+    ax.set(xlabel=f"{words}, with its interval", title=literal(title))
     return ax
 
 

@@ -8,11 +8,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgba_array
 
-# Okabe and Ito's palette, which colour-blind readers can tell apart.
-BLUE, ORANGE, GREEN, PURPLE = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
-SKY, RED, YELLOW, INK = "#56B4E9", "#D55E00", "#F0E442", "#222222"
+from btsvm.plots._drawing import PALETTE, STYLE
+
+BLUE, ORANGE, GREEN, PURPLE, SKY, RED, YELLOW, INK = PALETTE
 GREY, PALE = "#8A8A8A", "#E3E3E3"
-_PALETTE = [BLUE, ORANGE, GREEN, PURPLE, SKY, RED, YELLOW, INK]
 
 TRAIN, TEST = SKY, ORANGE
 RIGHT, WRONG = BLUE, RED
@@ -25,36 +24,18 @@ MODEL_COLORS = {
     "logistic regression": PURPLE,
 }
 
-_STYLE: Any = {
-    "figure.figsize": (8.6, 3.6),
-    "figure.dpi": 100,
-    "figure.facecolor": "white",
-    "figure.constrained_layout.use": True,
-    "figure.titlesize": 14,
-    "figure.titleweight": "bold",
-    "font.size": 12,
-    "axes.titlesize": 13,
-    "axes.titleweight": "bold",
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.prop_cycle": plt.cycler(color=_PALETTE),
-    "legend.frameon": False,
-    "legend.fontsize": 11,
-    "lines.linewidth": 2.2,
-}
-
 
 def use_style() -> None:
     """Give every later figure the course's large type and colours."""
     # Choosing the backend can reset figure settings, so it has to happen first.
     mpl.get_backend()
-    mpl.rcParams.update(_STYLE)
+    mpl.rcParams.update(STYLE)
 
 
 def class_colors(n_classes: int) -> list[str]:
     """One colour for each class, in sorted label order."""
-    if n_classes <= len(_PALETTE):
-        return _PALETTE[:n_classes]
+    if n_classes <= len(PALETTE):
+        return PALETTE[:n_classes]
     return [to_hex(color) for color in mpl.colormaps["viridis"](np.linspace(0, 0.95, n_classes))]
 
 

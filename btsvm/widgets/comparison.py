@@ -13,7 +13,8 @@ from btsvm.intervals import wilson
 from btsvm.plots.comparison import _COLOR_A, _COLOR_B
 from btsvm.plots.style import GREEN, GREY, INK, PALE, RIGHT, WRONG
 from btsvm.progress import progress
-from btsvm.widgets.explorer import Explorer, _menu, _slider, _steps
+from btsvm.widgets._controls import menu, slider, stepped
+from btsvm.widgets.explorer import Explorer
 from btsvm.widgets.intervals import _level_slider
 
 # Multiples of 20, so that 85% and 75% are always whole numbers of rows.
@@ -38,11 +39,11 @@ class GapExplorer(Explorer):
 
     def __init__(self) -> None:
         controls = {
-            "total_a": _steps("A's test rows", 100, _TOTALS),
-            "total_b": _steps("B's test rows", 5000, _TOTALS),
+            "total_a": stepped("A's test rows", 100, _TOTALS),
+            "total_b": stepped("B's test rows", 5000, _TOTALS),
             "confidence": _level_slider(),
-            "accuracy_a": _slider("A's accuracy", 0.85, 0.65, 1, 0.01, ".0%"),
-            "accuracy_b": _slider("B's accuracy", 0.75, 0.65, 1, 0.01, ".0%"),
+            "accuracy_a": slider("A's accuracy", 0.85, 0.65, 1, 0.01, ".0%"),
+            "accuracy_b": slider("B's accuracy", 0.75, 0.65, 1, 0.01, ".0%"),
         }
         alt = (
             "Left: an interval for each model's accuracy, A's wide and B's narrow. "
@@ -117,8 +118,8 @@ class AlarmExplorer(Explorer):
             for world, r in progress(settings, "Testing")
         }
         controls = {
-            "repeats": _steps("repeats r", 1, repeats),
-            "world": _menu("the truth", _EQUAL, worlds),
+            "repeats": stepped("repeats r", 1, repeats),
+            "world": menu("the truth", _EQUAL, worlds),
         }
         alt = (
             "Intervals for the difference between two learners in many studies, by the paired "

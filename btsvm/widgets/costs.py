@@ -8,7 +8,8 @@ from scipy.special import expit
 
 from btsvm.datasets.clinics import screening_outcomes
 from btsvm.plots.style import BLUE, GREEN, INK
-from btsvm.widgets.explorer import Explorer, _steps
+from btsvm.widgets._controls import stepped
+from btsvm.widgets.explorer import Explorer
 
 __all__ = ["CostExplorer"]
 
@@ -33,9 +34,9 @@ class CostExplorer(Explorer):
         shares = [(f"{share:.0%}", share) for share in _PREVALENCES]
         super().__init__(
             {
-                "threshold": _steps("threshold", 0.5, _THRESHOLDS),
-                "miss_cost": _steps("cost of a miss", 1, _MISS_COSTS),
-                "prevalence": _steps("prevalence", 0.05, shares),
+                "threshold": stepped("threshold", 0.5, _THRESHOLDS),
+                "miss_cost": stepped("cost of a miss", 1, _MISS_COSTS),
+                "prevalence": stepped("prevalence", 0.05, shares),
             },
             alt="One threshold, marked on the ROC curve, on the precision-recall curve, and on a "
             "valley of cost whose lowest point has a star.",

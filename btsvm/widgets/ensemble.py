@@ -17,7 +17,8 @@ from btsvm.plots.fonts import fonts_for
 from btsvm.plots.plane import _paint, make_grid
 from btsvm.plots.style import _tints, class_colors
 from btsvm.study._polls import MAX_NEIGHBORS, MAX_TREES, Outcome, OutOfFoldPolls, Setting
-from btsvm.widgets.explorer import Explorer, _menu, _slider
+from btsvm.widgets._controls import menu, slider
+from btsvm.widgets.explorer import Explorer
 
 _BUILT_IN: dict[str, Callable[[], tuple[Any, Any]]] = {
     "Glass": datasets.load_glass,
@@ -69,13 +70,13 @@ class EnsembleExplorer(Explorer):
         names = [*self._tables, *_BUILT_IN]
         weightings = [("1 − error", "accuracy"), ("log odds", "log_odds"), ("uniform", "uniform")]
         controls = {
-            "threshold": _slider("threshold C", 0.6, 0, 1, 0.02),
-            "n_neighbors": _slider("neighbours K", 7, 1, MAX_NEIGHBORS),
-            "n_estimators": _slider("trees L", 25, 1, MAX_TREES),
-            "data": _menu("data", names[0], names),
-            "weighting": _menu("weighting", "accuracy", weightings),
-            "max_samples": _menu("rows per tree M", size, ["small", "medium", "all rows"]),
-            "row": _slider("row", 0, 0, 1),
+            "threshold": slider("threshold C", 0.6, 0, 1, 0.02),
+            "n_neighbors": slider("neighbours K", 7, 1, MAX_NEIGHBORS),
+            "n_estimators": slider("trees L", 25, 1, MAX_TREES),
+            "data": menu("data", names[0], names),
+            "weighting": menu("weighting", "accuracy", weightings),
+            "max_samples": menu("rows per tree M", size, ["small", "medium", "all rows"]),
+            "row": slider("row", 0, 0, 1),
         }
         self.next_changed = ipywidgets.Button(description="next changed row", icon="forward")
         self.next_changed.layout.width = "auto"

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from btsvm._utils.arguments import check_option
-from btsvm.plots.style import _STYLE
+from btsvm.plots._drawing import STYLE
 from btsvm.progress import progress
 from btsvm.widgets import _display
 
@@ -53,7 +53,7 @@ class Explorer:
         self.controls = controls
         self.report = ""
         self._alt = alt
-        self._style = dict(_STYLE)
+        self._style = dict(STYLE)
         self._is_drawing = False
         self._figure = Figure(figsize=(9, height), dpi=100, facecolor="white")
         self._canvas = FigureCanvasAgg(self._figure)
@@ -176,30 +176,3 @@ class Explorer:
     def _ipython_display_(self) -> None:
         still = {"image/png": base64.b64encode(self.picture).decode(), "text/plain": self._alt}
         _display.show(still, self._box, _HINT, {"image/png": {"alt": self._alt}})
-
-
-def _labelled(label: str) -> dict[str, Any]:
-    return {
-        "description": label,
-        "style": {"description_width": "initial"},
-        "layout": {"width": "auto"},
-    }
-
-
-def _slider(
-    label: str, value: float, low: float, high: float, step: float = 1, readout: str | None = None
-) -> Any:
-    whole = isinstance(step, int)
-    kind = ipywidgets.IntSlider if whole else ipywidgets.FloatSlider
-    readout = readout or (",d" if whole else ".2f")
-    return kind(value, min=low, max=high, step=step, readout_format=readout, **_labelled(label))
-
-
-def _steps(label: str, value: Any, options: Iterable[Any]) -> Any:
-    """A slider over uneven steps: values, or (label, value) pairs."""
-    return ipywidgets.SelectionSlider(options=list(options), value=value, **_labelled(label))
-
-
-def _menu(label: str, value: Any, options: Iterable[Any]) -> Any:
-    """A drop-down of values, or of (label, value) pairs."""
-    return ipywidgets.Dropdown(options=list(options), value=value, **_labelled(label))

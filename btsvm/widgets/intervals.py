@@ -10,7 +10,8 @@ from scipy.stats import binom
 from btsvm.intervals import clopper_pearson, coverage, wald, wilson
 from btsvm.plots.intervals import _draw_misses, _label_misses
 from btsvm.plots.style import BLUE, GREEN, ORANGE, PALE, PURPLE, SKY
-from btsvm.widgets.explorer import Explorer, _menu, _slider, _steps
+from btsvm.widgets._controls import menu, slider, stepped
+from btsvm.widgets.explorer import Explorer
 
 # Multiples of 20, so that every accuracy on the slider is a whole number of rows.
 _TOTALS = [20, 40, 60, 100, 200, 400, 1000, 2000, 4000, 10_000]
@@ -18,7 +19,9 @@ _METHODS = {"Wilson": wilson, "Wald": wald, "Clopper–Pearson": clopper_pearson
 
 
 def _level_slider() -> Any:
-    return _steps("level", 0.95, [(f"{level:.0%}", level) for level in (0.5, 0.8, 0.9, 0.95, 0.99)])
+    return stepped(
+        "level", 0.95, [(f"{level:.0%}", level) for level in (0.5, 0.8, 0.9, 0.95, 0.99)]
+    )
 
 
 class IntervalExplorer(Explorer):
@@ -35,8 +38,8 @@ class IntervalExplorer(Explorer):
 
     def __init__(self) -> None:
         controls = {
-            "total": _steps("test rows N", 100, [(f"{total:,}", total) for total in _TOTALS]),
-            "accuracy": _slider("accuracy", 0.8, 0.5, 1, 0.05, ".0%"),
+            "total": stepped("test rows N", 100, [(f"{total:,}", total) for total in _TOTALS]),
+            "accuracy": slider("accuracy", 0.8, 0.5, 1, 0.05, ".0%"),
             "confidence": _level_slider(),
         }
         alt = (
@@ -102,11 +105,11 @@ class CoverageExplorer(Explorer):
 
     def __init__(self) -> None:
         controls = {
-            "method": _menu("method", "Wilson", _METHODS),
-            "p": _slider("true accuracy", 0.8, 0.6, 0.99, 0.01, ".0%"),
-            "total": _steps("test rows N", 30, [20, 30, 50, 100, 200, 500]),
+            "method": menu("method", "Wilson", _METHODS),
+            "p": slider("true accuracy", 0.8, 0.6, 0.99, 0.01, ".0%"),
+            "total": stepped("test rows N", 30, [20, 30, 50, 100, 200, 500]),
             "confidence": _level_slider(),
-            "batch": _slider("another 100", 0, 0, 20),
+            "batch": slider("another 100", 0, 0, 20),
         }
         alt = "A hundred intervals around a known accuracy, with crosses on the few that miss it."
         super().__init__(controls, alt=alt)

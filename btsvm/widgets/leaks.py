@@ -10,7 +10,8 @@ from btsvm._utils.arguments import check_count
 from btsvm.datasets.clinics import draw_visits, visit_scores
 from btsvm.plots.style import GREY, INK, RIGHT, TRUTH, WRONG, class_colors
 from btsvm.progress import progress
-from btsvm.widgets.explorer import Explorer, _steps
+from btsvm.widgets._controls import stepped
+from btsvm.widgets.explorer import Explorer
 
 __all__ = ["GroupExplorer"]
 
@@ -44,8 +45,8 @@ class GroupExplorer(Explorer):
         }
         super().__init__(
             {
-                "likeness": _steps("likeness", 0.4, _LIKENESSES),
-                "n_visits": _steps("rows per patient", 3, _VISITS),
+                "likeness": stepped("likeness", 0.4, _LIKENESSES),
+                "n_visits": stepped("rows per patient", 3, _VISITS),
             },
             alt="Left, each patient's rows joined in a star. Right, for two models, accuracy by "
             "shuffled folds, by patient and in truth, as a patient's rows grow more alike.",

@@ -22,7 +22,8 @@ from btsvm.intervals import wilson
 from btsvm.plots.many_classes import _cause_keys, _draw_causes
 from btsvm.plots.style import BLUE, GREY, INK, WRONG, literal
 from btsvm.tree import BinaryTreeSVC
-from btsvm.widgets.explorer import Explorer, _menu, _slider
+from btsvm.widgets._controls import menu, slider
+from btsvm.widgets.explorer import Explorer
 
 __all__ = ["ManyClassesExplorer", "VarietyExplorer"]
 
@@ -64,10 +65,10 @@ class ManyClassesExplorer(Explorer):
         self._outcome = cache(self._fit)
         super().__init__(
             {
-                "n_classes": _menu("classes k", 30, [4, 10, 20, 30]),
-                "structure": _menu("structure", "skewed", ["skewed", "balanced", "random"]),
-                "class_distance": _menu("class distance", "centroid", CLASS_DISTANCES),
-                "routing": _menu("routing", "hard", ["hard", "soft"]),
+                "n_classes": menu("classes k", 30, [4, 10, 20, 30]),
+                "structure": menu("structure", "skewed", ["skewed", "balanced", "random"]),
+                "class_distance": menu("class distance", "centroid", CLASS_DISTANCES),
+                "routing": menu("routing", "hard", ["hard", "soft"]),
             },
             alt="A tree's confusion matrix as a heat map, beside each class's error rate split "
             "into rows taken by an earlier node and rows refused by their own.",
@@ -155,8 +156,8 @@ class VarietyExplorer(Explorer):
             self._answers[name] = model.classes_[np.argmax(shares, axis=2)]
         super().__init__(
             {
-                "variety": _menu("variety from", next(iter(ensembles)), ensembles),
-                "n_estimators": _slider("trees L", most, 2, most),
+                "variety": menu("variety from", next(iter(ensembles)), ensembles),
+                "n_estimators": slider("trees L", most, 2, most),
             },
             alt="A map of which trees get which test rows wrong, beside the ensemble's accuracy "
             "against the number of trees.",

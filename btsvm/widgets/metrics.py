@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from btsvm.metrics import by_threshold, f_beta
 from btsvm.plots.metrics import _colors, _depth, _ink
 from btsvm.plots.style import BLUE, GREEN, GREY, INK, ORANGE, literal
-from btsvm.widgets.explorer import Explorer, _menu, _slider, _steps
+from btsvm.widgets._controls import menu, slider, stepped
+from btsvm.widgets.explorer import Explorer
 
 __all__ = ["BetaExplorer", "ThresholdExplorer"]
 
@@ -40,7 +41,7 @@ class ThresholdExplorer(Explorer):
         self._table = _table(y_true, probabilities)
         self._curve = by_threshold(y_true, probabilities, np.unique(probabilities))
         super().__init__(
-            {"threshold": _slider("decision threshold", 0.5, 0, 1, 0.01)},
+            {"threshold": slider("decision threshold", 0.5, 0, 1, 0.01)},
             alt="A 2 by 2 confusion matrix, beside the point that it makes on the precision-recall "
             "curve and on the ROC curve.",
             height=3.3,
@@ -97,7 +98,7 @@ class BetaExplorer(Explorer):
             raise ValueError("tasks must hold at least one name: (y_true, probabilities).")
         self._tables = {name: _table(*task) for name, task in tasks.items()}
         super().__init__(
-            {"beta": _steps("β", 1, _BETAS), "task": _menu("task", next(iter(tasks)), tasks)},
+            {"beta": stepped("β", 1, _BETAS), "task": menu("task", next(iter(tasks)), tasks)},
             alt="Precision rises and recall falls with the decision threshold. F-beta runs between "
             "them, and a dot marks its peak.",
             height=3.5,

@@ -19,7 +19,7 @@ from btsvm.study import Trial
 from btsvm.study._measures import MEASURES
 from btsvm.study._trial import record_of
 from btsvm.widgets import _display
-from btsvm.widgets.explorer import _labelled
+from btsvm.widgets._controls import labelled
 
 _HINT = _display.hint(
     "Run the notebook to choose your own file.",
@@ -117,12 +117,12 @@ class TablePicker:
                 choice.path,
                 placeholder="type a path, then press Enter",
                 continuous_update=False,
-                **_labelled("file"),
+                **labelled("file"),
             ),
             "upload": ipywidgets.FileUpload(description="or upload", layout={"width": "auto"}),
-            **{name: ipywidgets.Dropdown(**_labelled(label)) for name, label in _MENUS.items()},
+            **{name: ipywidgets.Dropdown(**labelled(label)) for name, label in _MENUS.items()},
         }
-        self.controls["leave_out"] = ipywidgets.SelectMultiple(rows=3, **_labelled("leave out"))
+        self.controls["leave_out"] = ipywidgets.SelectMultiple(rows=3, **labelled("leave out"))
         self._view = ipywidgets.HTML()
         panel = ipywidgets.GridBox(
             list(self.controls.values()),
@@ -276,7 +276,12 @@ class TablePicker:
         measures = [(one.words, name) for name, one in MEASURES.items() if one.highest > 0]
         measure = MEASURES.get(menus["scoring"], MEASURES["accuracy"])
         classes = [(str(label), label) for label in classes if measure.about_one_class]
-        lists = {"groups": others, "time": others, "scoring": measures, "pos_label": classes}
+        lists: dict[str, list] = {
+            "groups": others,
+            "time": others,
+            "scoring": measures,
+            "pos_label": classes,
+        }
         self._filling = True
         try:
             self.controls["path"].value = self._choice.path

@@ -6,7 +6,8 @@ from matplotlib.figure import Figure
 from btsvm.datasets.worlds import hold_out_errors
 from btsvm.plots.style import BLUE, INK, PALE, RED, SKY, TEST, TRUTH
 from btsvm.progress import progress
-from btsvm.widgets.explorer import Explorer, _slider, _steps
+from btsvm.widgets._controls import slider, stepped
+from btsvm.widgets.explorer import Explorer
 
 __all__ = ["HoldOutExplorer"]
 
@@ -41,8 +42,8 @@ class HoldOutExplorer(Explorer):
             self._errors[n] = 100 * errors
         super().__init__(
             {
-                "percent": _slider("% to train on", 70, _PERCENTS[0], _PERCENTS[-1], 5),
-                "n_rows": _steps("rows in all, n", 150, _ROW_COUNTS),
+                "percent": slider("% to train on", 70, _PERCENTS[0], _PERCENTS[-1], 5),
+                "n_rows": stepped("rows in all, n", 150, _ROW_COUNTS),
             },
             alt="Left, a histogram of hold-out estimates around the truth. Right, as the training "
             "share grows, their bias shrinks towards zero and their spread grows.",

@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 from btsvm.plots.study import _color, _name_models
 from btsvm.plots.style import GREY, INK, literal
 from btsvm.study import Trial
-from btsvm.widgets.explorer import Explorer, _menu, _slider
+from btsvm.widgets._controls import menu, slider
+from btsvm.widgets.explorer import Explorer
 
 
 class FoldExplorer(Explorer):
@@ -39,8 +40,8 @@ class FoldExplorer(Explorer):
         self._scores = {name: trial.fold_accuracy for name, trial in trials.items()}
         super().__init__(
             {
-                "fold": _slider("fold", 1, 1, counts.pop()),
-                "data": _menu("data", next(iter(trials)), trials),
+                "fold": slider("fold", 1, 1, counts.pop()),
+                "data": menu("data", next(iter(trials)), trials),
             },
             alt="Each model's accuracy on one fold, among its accuracies on all the folds.",
         )

@@ -8,7 +8,8 @@ from sklearn.svm import SVC
 from btsvm.plots.plane import make_grid
 from btsvm.plots.style import INK, TEST, TRAIN, _tints, class_colors
 from btsvm.progress import progress
-from btsvm.widgets.explorer import Explorer, _steps
+from btsvm.widgets._controls import stepped
+from btsvm.widgets.explorer import Explorer
 
 __all__ = ["SVMExplorer"]
 
@@ -40,7 +41,7 @@ class SVMExplorer(Explorer):
             scores = [(svm.score(self._X, y), svm.score(test, y_test)) for svm in svms]
             self._scores[penalty] = np.array(scores)
         super().__init__(
-            {"gamma": _steps("γ", 0.01, _GAMMAS), "penalty": _steps("penalty", 10, _PENALTIES)},
+            {"gamma": stepped("γ", 0.01, _GAMMAS), "penalty": stepped("penalty", 10, _PENALTIES)},
             alt="Left, an SVM's boundary through two classes of rows. Right, its training and test "
             "accuracy against gamma, with dots at the present setting.",
         )

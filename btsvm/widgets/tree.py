@@ -7,7 +7,8 @@ from btsvm.datasets import make_toy
 from btsvm.plots.plane import _draw_borders, make_grid, plot_regions, plot_rows
 from btsvm.plots.tree import plot_tree
 from btsvm.tree import BinaryTreeSVC
-from btsvm.widgets.explorer import Explorer, _menu, _slider
+from btsvm.widgets._controls import menu, slider
+from btsvm.widgets.explorer import Explorer
 
 _STRUCTURES, _KERNELS = ["skewed", "balanced"], ["linear", "rbf"]
 
@@ -33,9 +34,9 @@ class PeelingExplorer(Explorer):
                 tree = BinaryTreeSVC(structure=structure, kernel=kernel).fit(self._X, self._y)
                 self._trees[structure, kernel] = tree, tree.predict(self._grid)
         controls = {
-            "nodes": _slider("nodes asked", 1, 0, y.nunique() - 1),
-            "structure": _menu("structure", "skewed", _STRUCTURES),
-            "kernel": _menu("kernel", "linear", _KERNELS),
+            "nodes": slider("nodes asked", 1, 0, y.nunique() - 1),
+            "structure": menu("structure", "skewed", _STRUCTURES),
+            "kernel": menu("kernel", "linear", _KERNELS),
         }
         alt = "Four classes in the plane, coloured where the tree has decided, beside the tree."
         super().__init__(controls, alt=alt)

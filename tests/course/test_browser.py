@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 LESSONS = sorted(path.name for path in NOTEBOOKS.glob("*.ipynb"))
+LESSONS.append("background/support_vector_machines.ipynb")
 
 
 def stored_explorers(name):

@@ -2,13 +2,14 @@
 
 import shutil
 
+import matplotlib.pyplot as plt
 import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from tests.course.conftest import NOTEBOOKS
 from tests.course.lab import PANEL
-from tests.worlds import drift, patients
+from tests.worlds import clinic, drift, patients
 
 LESSON = "09_your_own_data.ipynb"
 ERRORS = "[data-mime-type$='.stderr'], [data-mime-type$='.error']"
@@ -114,3 +115,29 @@ def test_the_accidents_of_choosing_a_file(lab):
     page.says("Which column of first.csv is the label?")
     page.picker.get_by_label("label column").select_option("bird")
     page.says("2 classes of bird")
+
+
+def _awkward():
+    X, y = clinic(n_rows=24, share=0.5)
+    X = X.assign(soil=["dry", "wet"] * 12, soil_dry=X["x0"] * 2)
+    return X.assign(outcome=y).to_csv(index=False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a,b,kind\n1.5,2,x\n2.5,3,y\n", "\n".join(BIRDS.split()[:4]), _awkward()],
+    ids=["2 rows", "3 rows", "soil"],
+)
+def test_the_page_runs_with_no_warning_on_an_awkward_table(text, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(plt, "show", lambda: plt.close("all"))
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/apples.csv").write_text(text)
+    names = {}
+    with plt.rc_context():
+        for cell in nbformat.read(NOTEBOOKS / LESSON, 4).cells:
+            if cell.cell_type == "code" and "EnsembleExplorer(" not in cell.source:
+                # One repeat of two folds is enough, and nullable columns have to work too.
+                source = cell.source.replace("min(5, len(y)), 2", "2, 1")
+                exec(source.replace("X.loc[rows],", "X.loc[rows].convert_dtypes(),"), names)
+    assert (names["run"] / "report.html").is_file()

@@ -174,6 +174,7 @@ def _separation(X: Array, y: ArrayLike) -> Array:
     scores, varies = np.full(X.shape[1], -1.0), np.ptp(X, axis=0) > 0
     # A little spread within the classes keeps a feature that parts them perfectly finite.
     wobble = 1e-6 * np.cos(np.arange(len(X)))[:, None]
-    if varies.any():
+    # With one row in each class there is no spread to compare with.
+    if varies.any() and len(X) > len(np.unique(y)):
         scores[varies] = f_classif(X[:, varies] + wobble, y)[0]
     return scores

@@ -108,10 +108,12 @@ class CautiousSearch(ClassifierMixin, BaseEstimator):
             scored = model if stand_in is None else stand_in
             answers = [answer(scored, X, labels, *fold, scores=False).labels for fold in folds]
             right.append(np.concatenate(answers) == truth)
-        self.scores_ = _against_first(np.array(right), list(usable))
-        self.choice_ = (self.scores_["gain"] - self.scores_["error"]).idxmax()
-        self.best_estimator_ = clone(usable[self.choice_].model).fit(X, labels)
-        self.classes_ = self.best_estimator_.classes_
+        scores = _against_first(np.array(right), list(usable))
+        choice = (scores["gain"] - scores["error"]).idxmax()
+        best = clone(usable[choice].model).fit(X, labels)
+        # All at the end, so that an interrupted refit leaves the old search whole.
+        self.scores_, self.choice_, self.best_estimator_ = scores, choice, best
+        self.classes_ = best.classes_
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:

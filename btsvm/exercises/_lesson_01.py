@@ -2,9 +2,12 @@
 
 from collections.abc import Callable
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
+from joblib import parallel_config
 from scipy.stats import binom
+from sklearn.neighbors import KNeighborsClassifier as Knn
 
 from btsvm.exercises._marking import Off, expect, expect_choice
 
@@ -49,17 +52,34 @@ def exercise_3(mean_best: float) -> None:
     # The mean of a count is the sum of its chances of exceeding 0, 1, 2, ...
     right = np.sum(1 - binom.cdf(np.arange(rows), rows, 0.5) ** models) / rows
     slips = [(0.5, "That is the mean of all the scores. Take each contest's best, then average.")]
-    expect("mean_best", mean_best, right, within=0.01, slips=slips)
+    expect("mean_best", mean_best, right, within=0.005, slips=slips)
 
 
 def exercise_4(honest_accuracy: Callable[..., float]) -> None:
     noise, y = np.random.default_rng(1).normal(size=(900, 5)), np.arange(900) % 2
-    on_noise = float(honest_accuracy(noise, y))
+    # Copies cannot change a nearest neighbour's score, so look at the rows that it is given.
+    with (
+        patch.object(Knn, "fit", autospec=True, side_effect=Knn.fit) as fit,
+        patch.object(Knn, "predict", autospec=True, side_effect=Knn.predict) as predict,
+        parallel_config("threading"),
+    ):
+        on_noise = float(honest_accuracy(noise, y))
     if on_noise > 0.6:
         raise Off("It still finds skill in noise. Can a test row have a copy in the training set?")
     expect("On noise, the accuracy", on_noise, 0.5, within=0.1)
     if not honest_accuracy(noise + 5 * y[:, None], y) > 0.95:
         raise Off("It misses real skill too. Does it use the X and y that it is given?")
+    if fit.call_count < 2:
+        raise Off("It should fit a KNeighborsClassifier for each fold.")
+    if not all(map(_has_copies, fit.call_args_list)):
+        raise Off("It no longer trains on the copies. Copy each fold's training rows.")
+    if any(map(_has_copies, predict.call_args_list)):
+        raise Off("It tests on copies too, so those rows count twice. Copy only training rows.")
+
+
+def _has_copies(call: Any) -> bool:
+    rows = np.asarray(call.kwargs["X"] if "X" in call.kwargs else call.args[1])
+    return len(np.unique(rows, axis=0)) < len(rows)
 
 
 def exercise_5(total_fits: int, report: str) -> None:

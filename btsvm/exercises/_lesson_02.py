@@ -1,9 +1,10 @@
 """Self-checks for lesson 02, the confusion matrix."""
 
+import warnings
 from collections.abc import Callable
 
 import numpy as np
-from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -17,16 +18,16 @@ def exercise_1(precision: float, recall: float, f1: float, f_half: float) -> Non
     TP, FN, FP = 60, 40, 15
     P, R = TP / (TP + FP), TP / (TP + FN)
     slips = [(R, "precision divides by the messages flagged, not by those that are spam.")]
-    expect("precision", precision, P, within=0.004, slips=slips)
+    expect("precision", precision, P, slips=slips)
     slips = [(P, "recall divides by the messages that are spam, not by those flagged.")]
-    expect("recall", recall, R, within=0.004, slips=slips)
+    expect("recall", recall, R, slips=slips)
     slips = [((P + R) / 2, "f1 is the plain average. It should be the harmonic mean.")]
-    expect("f1", f1, f_beta(P, R), within=0.004, slips=slips)
+    expect("f1", f1, f_beta(P, R), slips=slips)
     slips = [
         (f_beta(P, R, 2), "f_half leans towards recall. In the denominator, β² multiplies P."),
         (f_beta(P, R, 0.5**0.5), "f_half uses β where the formula has β²."),
     ]
-    expect("f_half", f_half, f_beta(P, R, 0.5), within=0.0045, slips=slips)
+    expect("f_half", f_half, f_beta(P, R, 0.5), slips=slips)
 
 
 def exercise_2(macro_f1: Callable[..., float]) -> None:
@@ -72,9 +73,18 @@ def exercise_4(measure: str, count: str) -> None:
 def exercise_5(macro: float) -> None:
     X, y = load_ecoli()
     model = make_pipeline(StandardScaler(), KNeighborsClassifier())
-    predicted = cross_val_predict(model, X, y, cv=KFold(10, shuffle=True, random_state=0))
-    pooled, within = summary(y, predicted), 0.035
-    if pooled["mean_of_f"] + 2 * within < macro < pooled["accuracy"] - within:
+    folds = StratifiedKFold(10, shuffle=True, random_state=0)
+    with warnings.catch_warnings(action="ignore"):  # Some classes have fewer rows than folds.
+        predicted = cross_val_predict(model, X, y, cv=folds)
+    pooled, weighted = summary(y, predicted), summary(y, predicted, class_weight="support")
+    big = "macro lets the big classes dominate. Count classes equally."
+    slips = [
+        (pooled["f_of_means"], "That looks like the F of the means. Take each class's F first."),
+        (pooled["precision"], "That looks like the mean precision. F1 needs recall too."),
+        (pooled["recall"], "That looks like the mean recall. F1 needs precision too."),
+        (pooled["accuracy"], big),
+        (weighted["mean_of_f"], big),
+    ]
+    if pooled["mean_of_f"] + 0.07 < macro < weighted["mean_of_f"] - 0.01:
         raise Off("macro is still flattered. Is every class in every average that you take?")
-    slips = [(pooled["accuracy"], "macro lets the big classes dominate. Count classes equally.")]
-    expect("macro", macro, pooled["mean_of_f"], within=within, slips=slips)
+    expect("On the same folds, macro", macro, pooled["mean_of_f"], within=0.004, slips=slips)

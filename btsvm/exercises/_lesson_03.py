@@ -59,7 +59,7 @@ def exercise_3(covered: float) -> None:
             "That is too good for Wald. Does your standard error use each measured accuracy?",
         ),
     ]
-    expect("covered", covered, right, within=0.02, slips=slips)
+    expect("covered", covered, right, within=0.014, slips=slips)
 
 
 def exercise_4(low: float, high: float) -> None:
@@ -75,7 +75,8 @@ def exercise_5(rows: float) -> None:
     slips = [
         (rows_needed(0.03, 0.9), "That is enough for 95%. The client asked for 99%."),
         (rows_needed(0.03, 0.5, 0.99), "That is the worst case. Use the accuracy you expect."),
+        (rows_needed(0.03, 0.9, 0.98), _ONE_TAIL),
         (rows_needed(0.015, 0.9, 0.99), "±3 points is the margin, not the whole width."),
     ]
     # Wide enough for both the planning formula and Wilson's interval.
-    expect("rows", rows, rows_needed(0.03, 0.9, 0.99), within=15, slips=slips)
+    expect("rows", rows, rows_needed(0.03, 0.9, 0.99), within=11, slips=slips)

@@ -52,7 +52,7 @@ def exercise_3(power: float) -> None:
         (chances[a > b].sum(), "That is how often A scores higher. Is its lead significant?"),
         (0.05, "That looks like a false-alarm rate. Give the models different true accuracies."),
     ]
-    expect("power", power, right, within=0.035, slips=slips)
+    expect("power", power, right, within=0.02, slips=slips)
 
 
 def exercise_4(t: float) -> None:
@@ -64,6 +64,7 @@ def exercise_4(t: float) -> None:
         (unpaired, "That is a two-sample t. These scores come in pairs."),
         (right / np.sqrt(6), "S is the standard error of the mean, not the spread of one fold."),
         (right * np.sqrt(6 / 5), _DEGREES),
+        (right / np.sqrt(1 + 6 / 5), "That is the corrected t. This exercise wants the plain one."),
     ]
     expect("t", t, right, within=0.01, slips=slips)
 

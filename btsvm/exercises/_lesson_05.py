@@ -36,8 +36,11 @@ def exercise_3(leaf: Callable[[list[float], list[str]], str]) -> None:
         ([0.3, -1.0, -1.0], "ash", "The root claims the row, and you name another class."),
     ]
     for margins, label, advice in cases:
-        if leaf(margins, order.copy()) != label:
-            raise Off(advice)
+        given = leaf(margins, order.copy())
+        if given != label:
+            raise Off(advice if given in order else "Return one of the labels in `order`.")
+    if leaf([-1.0] * 5, list("uvwxyz")) != "z":
+        raise Off("It should work for any number of classes.")
 
 
 def exercise_4(survival: float) -> None:

@@ -41,10 +41,12 @@ def exercise_3(no_judge: float) -> None:
         (1 - (1 - 1 / n) ** n, "That is the chance for one neighbour. It has to draw all three."),
         (1 - (1 - k / n) ** n, "That is the chance that it drew at least one of them."),
     ]
-    expect("`no_judge`", no_judge, drew_all, within=0.015, slips=slips)
+    expect("`no_judge`", no_judge, drew_all, within=0.012, slips=slips)
 
 
 def exercise_4(honest: float, on_validation: np.ndarray, on_test: np.ndarray) -> None:
+    if not on_test.all():
+        raise Off("The two tables are not filled in. Run the analyst's cell first.")
     chosen = on_validation.argmax(axis=1, keepdims=True)
     slips = [
         (

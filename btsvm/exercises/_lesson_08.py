@@ -65,14 +65,15 @@ def exercise_2(fisher: Callable[[np.ndarray, np.ndarray], float]) -> None:
 def exercise_3(skewed: float, balanced: float) -> None:
     depths = np.minimum(np.arange(1, 33), 31)
     slips = [
-        (0.98**31, "Only the last two classes meet all 31 nodes. Draw each row's class first.")
+        (0.98**31, "Only the last two classes meet all 31 nodes. Draw each row's class first."),
+        (0.98 ** depths.mean(), "That gives every row the mean depth. Draw each row's own."),
     ]
-    expect("skewed", skewed, float(np.mean(0.98**depths)), within=0.015, slips=slips)
+    expect("skewed", skewed, float(np.mean(0.98**depths)), within=0.008, slips=slips)
     slips = [
         (0.98**16, "The classes are halved at every node, not only at the root."),
         (0.98**31, "There are 31 nodes, but how many does one row meet?"),
     ]
-    expect("balanced", balanced, 0.98**5, within=0.01, slips=slips)
+    expect("balanced", balanced, 0.98**5, within=0.006, slips=slips)
 
 
 def exercise_4(honest: float) -> None:
@@ -142,7 +143,8 @@ def exercise_8(predicted: ArrayLike, low: float, high: float) -> None:
     labels = np.asarray(predicted)
     if labels.shape != truth.shape or not set(labels) <= set(truth):
         raise Off("predicted should hold one label for each row: one repeat, not all of them.")
-    if abs(np.mean(labels == truth) - np.mean(predictions["ensemble"] == truth)) > 0.02:
+    # Other shuffles move the accuracy far less upwards than testing on the training rows does.
+    if not -0.02 < np.mean(labels == truth) - np.mean(predictions["ensemble"] == truth) < 0.006:
         raise Off("predicted should be the ensemble's out-of-fold labels, in the order of y.")
     ill, flagged = truth == "malignant", labels == "malignant"
     found = int(np.sum(ill & flagged))

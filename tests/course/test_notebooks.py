@@ -105,3 +105,12 @@ def test_an_untouched_copy_says_not_tried_yet(path, capsys):
 def test_a_broken_answer_gets_advice_and_no_traceback(answer, verdict, capsys):
     check("5.3", answer)
     assert verdict in capsys.readouterr().out
+
+
+@each(SOLUTIONS)
+def test_a_student_copy_has_points_and_boxes_that_take_typing_at_one_click(path):
+    copy = cells(ROOT / "notebooks/exercises" / path.name)
+    tasks = [cell.source for cell in copy if re.match(r"#+ Exercise [\dS]", cell.source)]
+    assert all(re.search(r"\n\*\d+ points?\*\n", task) for task in tasks)
+    name, *answers = [cell.source for cell in copy if cell.cell_type == "raw"]
+    assert name == "Your name: " and set(answers) == {"Your answer: "}

@@ -1,14 +1,23 @@
 import numpy as np
 import pytest
-from sklearn.model_selection import KFold, ShuffleSplit, cross_val_score
+from sklearn.model_selection import GroupKFold, KFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from btsvm.exercises import check
 from tests.support import advice_on
 
 
+def dealt(rows, k):
+    for fold in range(k):
+        yield np.setdiff1d(rows, rows[fold::k]), rows[fold::k]
+
+
 def shuffled_folds(n, k):
-    return KFold(k, shuffle=True, random_state=3).split(range(n))
+    return dealt(np.random.default_rng(3).permutation(n), k)
+
+
+def repeated_hold_out(n, k):
+    return [next(dealt(np.random.default_rng(seed).permutation(n), k)) for seed in range(k)]
 
 
 def drops_the_remainder(n, k):
@@ -18,6 +27,21 @@ def drops_the_remainder(n, k):
 
 def without_copies(X, y):
     return cross_val_score(KNeighborsClassifier(1), X, y).mean()
+
+
+def with_copies(y):
+    return np.r_[np.arange(len(y)), np.flatnonzero(y == 1)]
+
+
+def copies_in_training(X, y):
+    folds = [(train[with_copies(y[train])], test) for train, test in KFold(4).split(X)]
+    return cross_val_score(KNeighborsClassifier(1), X, y, cv=folds, n_jobs=2).mean()
+
+
+def copies_kept_together(X, y):
+    rows = with_copies(y)
+    model = KNeighborsClassifier(1)
+    return cross_val_score(model, X[rows], y[rows], groups=rows, cv=GroupKFold()).mean()
 
 
 def copies_first(X, y):
@@ -33,8 +57,9 @@ def copies_first(X, y):
         ("1.1", (15, 40, 3, 0.316), "size of a test fold"),
         ("1.1", (15, 160, 15, 0.316), "only one fold"),
         ("1.1", (15, 160, 3, 0.368), "limit for large n"),
-        ("1.2", (lambda n, k: KFold(k).split(range(n)),), "Shuffle first"),
-        ("1.2", (lambda n, k: ShuffleSplit(k, random_state=0).split(range(n)),), "exactly once"),
+        ("1.2", (lambda n, k: dealt(np.arange(n), k),), "Shuffle first"),
+        ("1.2", (lambda n, k: KFold(k, shuffle=True).split(range(n)),), "lets sklearn do"),
+        ("1.2", (repeated_hold_out,), "exactly once"),
         ("1.2", (drops_the_remainder,), "n = 23"),
         ("1.2", (lambda n, k: [pair[::-1] for pair in shuffled_folds(n, k)],), "(train, test)?"),
         ("1.2", (lambda n, k: [(range(n), b) for _, b in shuffled_folds(n, k)],), "in both"),
@@ -42,6 +67,9 @@ def copies_first(X, y):
         ("1.3", (0.8,), "too high"),
         ("1.4", (copies_first,), "skill in noise"),
         ("1.4", (lambda X, y: 0.5,), "misses real skill"),
+        ("1.4", (without_copies,), "no longer trains on the copies"),
+        ("1.4", (copies_kept_together,), "tests on copies"),
+        ("1.4", (lambda X, y: np.mean((X[:, 0] > 2.5) == y),), "should fit"),
         ("1.5", (180, "outer"), "refit"),
         ("1.5", (185, "inner"), "winners' luck"),
         ("1.5", (185, "best"), "one more choice"),
@@ -51,7 +79,9 @@ def test_a_typical_slip_gets_its_advice(capsys, exercise, answers, advice):
     assert advice in advice_on(capsys, exercise, *answers)
 
 
-@pytest.mark.parametrize(("exercise", "answer"), [("1.2", shuffled_folds), ("1.4", without_copies)])
+@pytest.mark.parametrize(
+    ("exercise", "answer"), [("1.2", shuffled_folds), ("1.4", copies_in_training)]
+)
 def test_another_fair_method_passes(capsys, exercise, answer):
     check(exercise, answer)
     assert "✓" in capsys.readouterr().out

@@ -33,6 +33,8 @@ def unguarded(matrix):
         ("2.4", ("precision", "FN"), "one sure case"),
         ("2.4", ("recall", "FP"), "were flagged"),
         ("2.5", (0.74,), "still flattered"),
+        ("2.5", (0.604,), "F of the means"),
+        ("2.5", (0.583,), "mean precision"),
         ("2.5", (0.85,), "big classes"),
     ],
 )

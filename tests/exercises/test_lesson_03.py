@@ -3,6 +3,7 @@ import pytest
 from statsmodels.stats.proportion import proportion_confint
 
 from btsvm.exercises import check
+from btsvm.intervals import wilson
 from tests.support import advice_on
 
 
@@ -22,6 +23,10 @@ def formula(acc, n, z):
         ("3.2", [lambda x, n, level: formula(x / n, n, 1.96)], "ignores `confidence`"),
         ("3.2", [lambda x, n, level: proportion_confint(x, n, 1 - level)], "Wald's interval"),
         ("3.2", [lambda x, n, level: formula(x / n, n, 1.645)], "one tail"),
+        ("3.2", [wilson], "lets btsvm do the work"),
+        ("3.2", [lambda *arguments: tuple(wilson(*arguments))], "lets btsvm do the work"),
+        ("3.4", (0.71, 0.87), "three decimals"),
+        ("3.5", [542], "one tail"),
         ("3.3", [0.124], "share that miss"),
         ("3.3", [0.957], "each measured accuracy"),
         ("3.4", formula(0.8, 95, 1.4), "Both mistakes"),

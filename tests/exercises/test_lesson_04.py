@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from btsvm.comparison import paired_t
 from btsvm.exercises import check
 from tests.support import advice_on
 
@@ -20,6 +21,8 @@ def t(d, ratio, ddof=1):
         ("4.2", [lambda d, train, test: t(d, train / test)], "upside down"),
         ("4.2", [lambda d, train, test: t(d, test / train, ddof=0)], "ddof=1"),
         ("4.2", [lambda d, train, test: abs(t(d, test / train))], "Keep the sign"),
+        ("4.2", [lambda d, train, test: paired_t(d, 0 * d).statistic], "lets btsvm do"),
+        ("4.4", [2.21], "corrected t"),
         ("4.3", [0.73], "misses the gap"),
         ("4.3", [0.9], "Is its lead significant"),
         ("4.3", [0.052], "false-alarm rate"),

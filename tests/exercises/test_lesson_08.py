@@ -2,8 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import load_breast_cancer
+from sklearn.preprocessing import scale
 from statsmodels.stats.proportion import proportion_confint
 
+from btsvm import DynamicWeightedEnsemble
 from btsvm.exercises import check
 from tests.support import advice_on
 
@@ -54,6 +56,7 @@ def gap(a, b):
         ("8.2", (lambda a, b: gap(a, b) / (a.std() + b.std()),), "pools the features"),
         ("8.2", (lambda a, b: gap(a, b) / (a.var(0).sum() + b.var(0).sum()),), "square root"),
         ("8.3", (0.535, 0.9), "last two classes"),
+        ("8.3", (0.717, 0.9), "mean depth"),
         ("8.3", (0.73, 0.724), "halved at every node"),
         ("8.4", (34 / 54,), "chosen by its score on the test rows"),
         ("8.4", (29 / 40,), "chose the winner"),
@@ -93,3 +96,10 @@ def test_a_typical_slip_gets_its_own_advice(capsys, exercise, answers, advice):
 )
 def test_the_capstone_is_judged_on_the_students_own_folds(capsys, exercise, answers):
     assert "✓" in said(capsys, exercise, *answers)
+
+
+def test_predictions_on_the_training_rows_are_turned_down(capsys):
+    X = scale(CANCER.data)
+    seen = DynamicWeightedEnsemble(random_state=0).fit(X, TRUTH).predict(X)
+    found = np.sum(seen[TRUTH == "malignant"] == "malignant")
+    assert "out-of-fold" in advice_on(capsys, "8.8", seen, *interval(found, 212))

@@ -1,12 +1,16 @@
 import numpy as np
 import pytest
-from scipy.stats import bootstrap
+from scipy.stats import bootstrap, mannwhitneyu
 from sklearn import metrics
 
 from btsvm.exercises import check
 from tests.support import advice_on
 
 ILL, FLAGGED = np.repeat([[1, 1, 0, 0], [1, 0, 1, 0]], [40, 10, 95, 855], axis=1)
+
+
+def mann_whitney(y, s):
+    return mannwhitneyu(s[y], s[~y]).statistic / y.sum() / (~y).sum()
 
 
 @pytest.mark.parametrize(
@@ -21,8 +25,8 @@ ILL, FLAGGED = np.repeat([[1, 1, 0, 0], [1, 0, 1, 0]], [40, 10, 95, 855], axis=1
         ("11.1", (0.8, 0.9, 0.85, metrics.cohen_kappa_score(ILL, FLAGGED)), "too low"),
         ("11.2", [lambda y, s: np.mean(s[y, None] > s[~y])], "tie"),
         ("11.2", [lambda y, s: np.mean(s[y, None] >= s[~y])], "tie"),
-        ("11.2", [lambda y, s: metrics.roc_auc_score(y, -s)], "wrong order"),
-        ("11.2", [metrics.average_precision_score], "Your AUC is too"),
+        ("11.2", [lambda y, s: mann_whitney(y, -s)], "wrong order"),
+        ("11.2", [lambda y, s: 0.5], "Your AUC is too"),
         ("11.3", [0.979], "half are ill"),
         ("11.3", [0.655], "healthy 96%"),
         ("11.4", [0.130], "were free"),
@@ -36,11 +40,11 @@ def test_a_typical_slip_gets_its_advice(capsys, exercise, answers, advice):
     assert advice in advice_on(capsys, exercise, *answers)
 
 
-def test_scikit_learns_measures_pass(capsys):
+def test_other_libraries_measures_pass(capsys):
     recalls = metrics.recall_score(ILL, FLAGGED, average=None)[::-1]
     measures = [metrics.balanced_accuracy_score, metrics.matthews_corrcoef]
     check("11.1", *recalls, *(round(measure(ILL, FLAGGED), 3) for measure in measures))
-    check("11.2", lambda y, s: metrics.roc_auc_score(y, s))
+    check("11.2", mann_whitney)
     assert capsys.readouterr().out.count("✓") == 2
 
 

@@ -1,0 +1,24 @@
+import nbformat
+import pytest
+from nbformat.v4 import new_markdown_cell, new_notebook
+
+from tools.close_lessons import LESSONS, closed
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_a_lessons_closing_questions_are_in_step_with_the_bank(path):
+    stored = nbformat.read(path, 4)
+    in_step = stored == closed(stored, path.name)
+    assert in_step, "Run `python tools/close_lessons.py`."
+
+
+def test_questions_go_after_the_recap_once_and_stale_ones_are_replaced():
+    bare = new_notebook(cells=list(map(new_markdown_cell, ["## Recap", "## Further reading"])))
+    once = closed(bare, "03_lesson.ipynb")
+    nbformat.validate(once)
+    recap, *questions, reading = once.cells
+    assert [recap, reading] == bare.cells and len(questions) == 3
+    for cell in questions:
+        assert cell.cell_type == "markdown" and cell.metadata.slideshow.slide_type == "slide"
+        assert [cell.source.count(part) for part in ("<details>", "✓", "✗")] == [4, 1, 3]
+    assert closed(closed(bare, "04_lesson.ipynb"), "03_lesson.ipynb") == once

@@ -21,6 +21,7 @@ from btsvm.exercises._judging import RIGHT, marker
 
 _KERNEL = "__import__('importlib').import_module('btsvm._teaching.kernel')"
 _OUR_SECONDS = 300  # For our own code, which a short --timeout must not stop.
+_CHECK = re.compile(r"check\(.*\)\s*")
 _BLANK = re.compile(r'(\w+ = \.\.\.\s*|def .*\n( +""".*\n)? +return \.\.\.\s*)+')
 _SETTINGS = {"BTSVM_PROGRESS": "off", "MPLBACKEND": "agg"}
 _SETTINGS |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -61,8 +62,8 @@ def _plan(handin: HandIn, rubrics: dict[str, dict], timeout: float) -> list[Step
         checks[exercise] = code, timeout if "Callable" in str(signature) else _OUR_SECONDS
     steps = []
     for section, cells in handin.sections.items():
+        codes = [text for kind, text in cells if kind == "code" and not _CHECK.fullmatch(text)]
         # Blanks go first, so that one left beside its filled-in copy cannot undo the answer.
-        codes = [text for kind, text in cells if kind == "code"]
         for code in sorted(codes, key=lambda code: not _BLANK.fullmatch(code)):
             steps.append(Step(section, code, timeout))
             # An exercise that has lost its heading has no known end, so try it after every cell.
@@ -98,8 +99,8 @@ async def _attempt(opening: Step, steps: list[Step], scratch: str) -> bool:
                     return False
         return True
     finally:
-        channels.stop_channels()
         await manager.shutdown_kernel(now=True)
+        channels.stop_channels()
 
 
 async def _execute(client: NotebookClient, step: Step) -> None:

@@ -96,7 +96,7 @@ def test_only_the_faulty_exercises_are_lost(out, student, lost, notes):
     row, expected = rows_of(out)[student], FULL | dict.fromkeys(lost, "0")
     assert {name: row[name] for name in FULL} == expected
     assert int(row["total"]) == sum(map(int, expected.values()))
-    assert all(note in row["note"] for note in notes) and bool(notes) == bool(row["note"])
+    assert all(note in row["note"] for note in notes) and row["note"].count("a cell") == len(notes)
 
 
 @pytest.mark.parametrize(

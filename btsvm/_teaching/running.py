@@ -99,6 +99,8 @@ async def _attempt(opening: Step, steps: list[Step], scratch: str) -> bool:
                     return False
         return True
     finally:
+        for task in asyncio.all_tasks() - {asyncio.current_task()}:
+            task.cancel()  # After a timeout, nbclient is still reading the cell's output.
         await manager.shutdown_kernel(now=True)
         channels.stop_channels()
 

@@ -52,20 +52,26 @@ def independent_z(
     5% level (independent z test, |z| = 2.76, p = 0.006).
     """
     critical = critical_z(confidence)
-    variance, fewest = 0.0, math.inf
+    variance, counts = 0.0, []
     for model, accuracy, total in [("a", accuracy_a, total_a), ("b", accuracy_b, total_b)]:
         check_share(f"accuracy_{model}", accuracy)
         check_count(f"total_{model}", total)
         variance += accuracy * (1 - accuracy) / total
-        fewest = min(fewest, round(total * min(accuracy, 1 - accuracy)))
+        for kind, share in [("right", accuracy), ("wrong", 1 - accuracy)]:
+            counts.append((round(total * share), model.upper(), kind, total))
     difference = float(accuracy_a - accuracy_b)
     difference = difference if abs(difference) > _ROUNDING else 0.0
     error = math.sqrt(variance)
     z = _ratio(difference, error, "One model is always right and the other always wrong")
+    fewest, model, kind, total = min(counts)
     if fewest < 5:
+        count = f"only {fewest}" if fewest else "no"
+        cause = f"{model} has {count} {kind} row{'s' * (fewest != 1)}"
+        # On many rows the cause is an accuracy near 0 or 1, which more rows may not mend.
+        small = "The sample is too small for this test: " * (total <= 100)
         warnings.warn(
-            "The sample is too small for this test: each model needs at least 5 right and 5 wrong "
-            "rows. Use Fisher's exact test (scipy.stats.fisher_exact).",
+            f"{small}{cause}, and the z test needs at least 5 right and 5 wrong from each model. "
+            "Use Fisher's exact test (scipy.stats.fisher_exact).",
             stacklevel=2,
         )
     return Comparison(

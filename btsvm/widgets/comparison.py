@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from btsvm._utils.uncertainty import Floats, as_numbers
 from btsvm.comparison import corrected_t, independent_z, paired_t
 from btsvm.intervals import wilson
+from btsvm.plots._drawing import mark_cuts
 from btsvm.plots.comparison import _COLOR_A, _COLOR_B
 from btsvm.plots.style import GREEN, GREY, INK, PALE, RIGHT, WRONG
 from btsvm.progress import progress
@@ -75,9 +76,10 @@ class GapExplorer(Explorer):
             result = independent_z(a / total_a, total_a, b / total_b, total_b, confidence)
         color = WRONG if doubts else GREEN if result.significant else GREY
         self._gap.plot(result.interval, [0, 0], color=color, linewidth=9, solid_capstyle="butt")
+        mark_cuts(self._gap, result.interval or (), 0, color, size=22)
         self._gap.plot(result.difference, 0, "o", color=INK, markersize=8)
         finding = "clears zero" if result.significant else "spans zero"
-        self._gap.set_title("Too few rows to trust" if doubts else f"The interval {finding}")
+        self._gap.set_title("Too few wrong rows to trust" if doubts else f"The interval {finding}")
         counts = f"A gets {a:,} of {total_a:,} and B gets {b:,} of {total_b:,}."
         return f"{counts} {doubts[0].message if doubts else result}"
 

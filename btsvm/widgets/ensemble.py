@@ -51,6 +51,8 @@ class EnsembleExplorer(Explorer):
     """
 
     _scene_controls = ("data",)
+    # What the button has to say, for one frame, if it has nowhere to go.
+    _answer = ""
 
     def __init__(
         self,
@@ -97,12 +99,19 @@ class EnsembleExplorer(Explorer):
         self._polls.fit(self["max_samples"], self._grid, self._progress)
         return self._polls.outcome(self["max_samples"], self._setting)
 
-    def _pick_next_changed(self, _button: object = None) -> None:
+    def _next_changed(self) -> int | None:
         before, after, _ = self._outcome()
-        changed = np.flatnonzero(before.argmax(axis=1) != after.argmax(axis=1))
-        if len(changed):
-            following = np.searchsorted(changed, self["row"], side="right") % len(changed)
-            self.set(row=int(changed[following]))
+        changed = np.flatnonzero(before.argmax(axis=1) != after.argmax(axis=1)).tolist()
+        return min(changed, key=lambda row: row <= self["row"], default=None)
+
+    def _pick_next_changed(self, _button: object) -> None:
+        row = self._next_changed()
+        if row is not None and row != self["row"]:
+            self.set(row=row)
+            return
+        other = "" if row is None else "other "
+        self._answer = f"No {other}row changed label at this setting.\n"
+        self._refresh()
 
     def _draw_scene(self, figure: Figure) -> None:
         self._open_table(self["data"])
@@ -119,7 +128,7 @@ class EnsembleExplorer(Explorer):
         names = polls.row_names[polls.tested]
         self.controls["row"].readout = np.array_equal(names, np.arange(len(names)))
         self.set(row=0)
-        self._pick_next_changed()
+        self.set(row=self._next_changed() or 0)
         self._use_fonts(fonts_for(polls.classes))
 
     def _add_axes(self, figure: Figure) -> None:
@@ -169,8 +178,9 @@ class EnsembleExplorer(Explorer):
         nearby = Counter(names[polls.truth[neighbors]]).most_common()
         commonest = ", ".join(f"{name} ({count})" for name, count in nearby[:3])
         fate = f"step 4 says {names[final[place]]}" if weighted[place] else "that settles it"
+        answer, self._answer = self._answer, ""
         return (
-            f"{self._scores(truth, plain, final)}\n"
+            f"{answer}{self._scores(truth, plain, final)}\n"
             f"{weighted.mean():.0%} of rows reached step 4, and {np.sum(plain != final)} changed "
             f"label. {self._about_the_data(final)}\n"
             f"Row {polls.row_names[row]} is {label}. The vote says {vote}; "

@@ -8,8 +8,9 @@ from matplotlib.patches import Patch
 from scipy.stats import binom
 
 from btsvm.intervals import clopper_pearson, coverage, wald, wilson
+from btsvm.plots._drawing import mark_cuts
 from btsvm.plots.intervals import _draw_misses, _label_misses
-from btsvm.plots.style import BLUE, GREEN, ORANGE, PALE, PURPLE, SKY
+from btsvm.plots.style import BLUE, GREEN, INK, ORANGE, PALE, PURPLE, SKY
 from btsvm.widgets._controls import menu, slider, stepped
 from btsvm.widgets.explorer import Explorer
 
@@ -50,7 +51,7 @@ class IntervalExplorer(Explorer):
 
     def _draw_scene(self, figure: Figure) -> None:
         self._ends, self._funnel = figure.subplots(1, 2, width_ratios=[3, 2])
-        self._ends.set(xlim=(0.2, 1.03), ylim=(-0.2, 1.1), yticks=[], xlabel="accuracy")
+        self._ends.set(xlim=(-0.03, 1.03), ylim=(-0.2, 1.1), yticks=[], xlabel="accuracy")
         self._ends.spines["left"].set_visible(False)
         self._ends.set_title("The two most extreme suspects")
         self._funnel.set(xscale="log", xlim=(16, 12_000), ylim=(0.2, 1.03))
@@ -127,6 +128,7 @@ class CoverageExplorer(Explorer):
         intervals = [method(int(count), total, confidence) for count in binom.ppf(luck, total, p)]
         held = sum(low <= p <= high for low, high in intervals)
         _draw_misses(self._ax, intervals, p)
+        mark_cuts(self._ax, np.arange(1, 101), [low for low, _ in intervals], INK, size=7)
         self._ax.set_title(f"{name}: {100 - held} of 100 intervals miss")
         return (
             f"{held} of these 100 intervals hold the true accuracy.\n"

@@ -172,7 +172,7 @@ class VarietyExplorer(Explorer):
         level = np.mean(self._rival == self._y)
         self._curves.axhline(level, color=INK, linestyle="--", linewidth=1.5, label="one-vs-one")
         self._curves.set(xlabel="trees L", ylabel="accuracy")
-        self._curves.legend(loc="lower right")
+        self._curves.legend(loc="best")
         for axis in (self._map.yaxis, self._curves.xaxis):
             axis.set_major_locator(MaxNLocator(5, integer=True))
 

@@ -51,7 +51,7 @@ class HoldOutExplorer(Explorer):
 
     def _draw_scene(self, figure: Figure) -> None:
         self._left, self._right = figure.subplots(1, 2, width_ratios=[1, 1.2])
-        self._left.set(xlim=(-40, 40), ylim=(0, 1.12), yticks=[], ylabel="data sets")
+        self._left.set(xlim=(-40, 40), ylim=(0, 1.3), yticks=[], ylabel="data sets")
         self._left.set_xlabel("estimate − truth (points)")
         self._left.plot([], [], color=TRUTH, linestyle="--", label="truth")
         self._left.plot([], [], color=RED, label="mean")
@@ -71,6 +71,8 @@ class HoldOutExplorer(Explorer):
         bias, spread, n_test = errors.mean(), errors.std(), n - n_train
         counts, edges = np.histogram(errors[n_train], np.arange(-40, 41, 2))
         self._left.stairs(counts / max(counts.max(), 1), edges, fill=True, color=SKY)
+        if n_cut := len(errors) - counts.sum():
+            self._left.text(edges[0], 1.1, f" {n_cut} beyond ±{edges[-1]}")
         self._left.axvline(0, color=TRUTH, linestyle="--")
         self._left.axvline(bias[n_train], color=RED)
         self._left.set_title(f"{len(errors)} estimates, each from {n_test} rows")

@@ -57,7 +57,7 @@ class SVMExplorer(Explorer):
         self._curves.xaxis.set_major_formatter("{x:g}")
         for name, color in {"training": TRAIN, "test": TEST}.items():
             self._curves.plot([], [], color=color, label=name)
-        self._curves.legend(loc="upper left", ncols=2, handlelength=1, columnspacing=1)
+        self._curves.legend(loc="center left", bbox_to_anchor=(1, 0.5), handlelength=1)
 
     def _draw_frame(self) -> str:
         penalty, gamma, colors = self["penalty"], self["gamma"], np.array(class_colors(2))

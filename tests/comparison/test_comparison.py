@@ -389,3 +389,17 @@ def test_names_stay_text_in_html():
     name = "<b>$1 & $2"
     for result in [paired_t(A, B).named(name, "B"), friedman(TABLE.rename(columns={"a": name}))]:
         assert "&lt;b&gt;$1 &amp; $2" in result._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ((1.0, 9000, 0.75, 9000), "^A has no wrong rows"),
+        ((0.75, 9000, 0.0, 9000), "^B has no right rows"),
+        ((0.75, 100, 0.95, 20), "too small for this test: B has only 1 wrong row,"),
+        ((0.15, 20, 0.5, 100), "too small for this test: A has only 3 right rows,"),
+    ],
+)
+def test_the_z_tests_warning_names_the_count_that_falls_short(arguments, cause):
+    with pytest.warns(UserWarning, match=cause):
+        independent_z(*arguments)

@@ -21,7 +21,7 @@ def test_gap_explorer_reports_whole_rows_and_the_verdict_at_every_end():
         a, b = round(explorer["accuracy_a"] * n_a), round(explorer["accuracy_b"] * n_b)
         assert explorer.report.startswith(f"A gets {a:,} of {n_a:,} and B gets {b:,} of {n_b:,}.")
         if min(n_a - a, n_b - b) < 5:
-            assert "too small" in explorer.report
+            assert "Use Fisher" in explorer.report
             continue
         alpha = 1 - explorer["confidence"]
         low, high = confint_proportions_2indep(a, n_a, b, n_b, method="wald", alpha=alpha)
@@ -80,3 +80,10 @@ def test_critical_difference_bars_join_just_the_models_that_cannot_be_told_apart
             joined = any(low <= first and second <= high for low, high in bars)
             assert joined == (second - first <= ranking.critical_difference)
     assert len(ax.texts) == k + 1
+
+
+def test_a_perfect_score_on_many_rows_is_not_blamed_on_the_sample():
+    explorer = GapExplorer()
+    explorer.set(total_a=9000, total_b=9000, accuracy_a=1)
+    assert "A has no wrong rows" in explorer.report and "small" not in explorer.report
+    assert explorer._gap.get_title() == "Too few wrong rows to trust"

@@ -147,3 +147,13 @@ def test_a_big_table_is_sampled_and_says_so(monkeypatch):
 def test_unusable_data_names_the_cause(rows, labels, cause):
     with pytest.raises(ValueError, match=cause):
         EnsembleExplorer(rows, labels)
+
+
+def test_the_button_says_so_when_it_has_nowhere_to_go():
+    explorer = EnsembleExplorer(*make_toy(24))
+    explorer.set(weighting="uniform", row=3)
+    explorer.next_changed.click()
+    assert explorer.report.startswith("No row changed label") and explorer["row"] == 3
+    assert "No row changed label" in explorer._readout.value
+    explorer.set(row=4)
+    assert explorer.report.startswith("Accuracy")

@@ -4,13 +4,15 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from pytest import approx
 from sklearn.neighbors import NearestCentroid
 
-from btsvm.datasets.worlds import NearestMean, draw_rows, true_accuracy
+from btsvm.datasets.worlds import NearestMean, draw_rows, hold_out_errors, true_accuracy
 from btsvm.plots.resampling import plot_errors, plot_splits
 from btsvm.widgets.resampling import HoldOutExplorer
 from tests.support import at_every_end
+from tests.widgets.frames import moving
 
 
 def test_the_explorer_reports_the_bias_and_spread_at_every_end():
@@ -46,3 +48,14 @@ def test_plot_errors_marks_each_method_at_its_bias():
     (bars,) = [artist for artist in ax.collections if artist.get_label() == "bias"]
     assert [bar[0, 1] for bar in bars.get_segments()] == [-3, 2]
     assert [tick.get_text() for tick in ax.get_xticklabels()] == ["low", "high"]
+
+
+@pytest.mark.parametrize("percent", [70, 95])
+def test_each_estimate_is_in_a_bar_or_counted_as_cut(percent):
+    explorer = HoldOutExplorer(n_trials=40)
+    errors = hold_out_errors(60, [60 * percent // 100], n_trials=40, random_state=0).to_numpy()
+    with moving(explorer, n_rows=60, percent=percent) as artists:
+        said = [one.get_text().strip() for one in artists if isinstance(one, Text)]
+    cut = np.sum(np.abs(errors) > 0.4)
+    assert (cut > 0) == (percent == 95)
+    assert said == ([f"{cut} beyond ±40"] if cut else [])

@@ -111,11 +111,10 @@ def on_intervals(trial: Trial, model: Any) -> list[str]:
             f"them: {name} scored {scores[name].iloc[0]:.2f} in the first fold and "
             f"{scores[name].iloc[-1]:.2f} in the last."
         )
-    is_rare = trial.n_splits <= counts.min() < min(50, len(trial.y) / (2.5 * len(counts)))
-    if is_rare and trial.scoring not in ("balanced_accuracy", "roc_auc", "recall", "specificity"):
+    if trial.n_splits <= counts.min() < min(50, len(trial.y) / (2.5 * len(counts))):
         sentences.append(
-            f"The intervals take the classes' shares as given. With {counts.min()} rows in the "
-            "rarest, those are uncertain too, so the intervals may be too narrow."
+            f"With {counts.min()} rows in the rarest class, the intervals may be too narrow and "
+            "the tests too bold: treat a p-value near 0.05 as no more than a hint."
         )
     if len(trial.y) < 30:
         sentences.append("With fewer than 30 rows, treat all this as a first look.")

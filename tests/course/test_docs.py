@@ -4,10 +4,13 @@ import re
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
+from scipy import stats
 
 from benchmarks import study_report
 from btsvm.comparison import friedman
+from btsvm.intervals import wald, wilson
 
 ROOT = Path(__file__).parents[2]
 README = " ".join((ROOT / "README.md").read_text("utf-8").split())
@@ -44,3 +47,12 @@ def test_the_readme_repeats_the_studys_figures():
         f"draws level, at {letter['random trees, every row']}",
     ]:
         assert words in README
+
+
+def test_the_few_results_in_the_teachers_guide():
+    guide = (ROOT / "docs/teaching.md").read_text("utf-8")
+    widths = [100 * np.ptp(wilson(round(0.8 * total), total)) for total in (100, 400)]
+    assert "{:.1f} points become {:.1f}".format(*widths) in guide
+    assert f"everything above {wilson(20, 20).low:.3f}" in guide
+    held = [wald(k, 30).low <= 0.95 <= wald(k, 30).high for k in range(31)]
+    assert f"coverage is {stats.binom.pmf(range(31), 30, 0.95) @ held:.0%}" in guide

@@ -2,11 +2,26 @@
 
 import os
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tqdm.auto import tqdm
 
 _Step = TypeVar("_Step")
+
+
+class _NotebookBar(tqdm):
+    """A bar that takes its output with it, as a saved page would show an error in its place."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        from IPython.display import display
+
+        super().__init__(*arguments, display=False, **options)
+        self._output = display(self.container, display_id=True)
+
+    def close(self) -> None:
+        if not self.disable:
+            super().close()
+            self._output.update({}, raw=True)
 
 
 def progress(
@@ -20,4 +35,6 @@ def progress(
     6
     """
     hidden = not show or os.environ.get("BTSVM_PROGRESS") == "off"
-    return tqdm(steps, desc=description, total=total, leave=False, disable=hidden)
+    in_notebook = any(kind.__module__ == "tqdm.notebook" for kind in tqdm.__mro__)
+    bar = _NotebookBar if in_notebook and not hidden else tqdm
+    return bar(steps, desc=description, total=total, leave=False, disable=hidden)

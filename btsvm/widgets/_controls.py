@@ -1,5 +1,6 @@
 """Sliders and menus, labelled alike."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -31,3 +32,62 @@ def stepped(label: str, value: Any, options: Iterable[Any]) -> Any:
 def menu(label: str, value: Any, options: Iterable[Any]) -> Any:
     """A drop-down of values, or of (label, value) pairs."""
     return ipywidgets.Dropdown(options=list(options), value=value, **labelled(label))
+
+
+def with_number_box(control: Any) -> Any:
+    """A slider beside a box that can be typed in. Any other control comes back as it is.
+
+    A slider's own box ignores typing if the steps are uneven, and reads 95% as 95 and 1,000 as 1.
+    """
+    if not hasattr(control, "readout"):
+        return control
+    layout = {"width": "68px", "flex": "none"}
+    box = ipywidgets.Text(placeholder=control.description, continuous_update=False, layout=layout)
+
+    def label() -> str:
+        stepped = hasattr(control, "options")
+        return control.label if stepped else format(control.value, control.readout_format)
+
+    def show(_change: object = None) -> None:
+        box.value = label()
+        box.layout.visibility = "inherit" if control.readout else "hidden"
+
+    def follow(_change: object) -> None:
+        try:
+            if box.value != label():
+                control.value = _nearest(box.value, _steps(control), control.value)
+        finally:
+            show()
+
+    show()
+    control.observe(show, names=["value", "label", "readout"])
+    box.observe(follow, names="value")
+    control.layout.flex = "1"
+    return ipywidgets.HBox([control, box], layout={"align_items": "center"})
+
+
+def _steps(control: Any) -> list[tuple[str, Any]]:
+    """Each place where a slider can stop, as its label and its value."""
+    if hasattr(control, "options"):
+        return [one if isinstance(one, tuple) else (str(one), one) for one in control.options]
+    count = round((control.max - control.min) / control.step) + 1
+    values = (round(control.min + place * control.step, 10) for place in range(count))
+    return [(format(value, control.readout_format), value) for value in values]
+
+
+def _nearest(typed: str, steps: list[tuple[str, Any]], otherwise: Any) -> Any:
+    """The value of the step whose label is nearest to the typed number, if it is one."""
+    values = {number: value for label, value in steps if (number := _number(label)) is not None}
+    if (wanted := _number(typed)) is None or not values:
+        return dict(steps).get(typed, otherwise)
+    in_percent = steps[0][0].endswith("%")
+    if in_percent and "%" not in typed and wanted <= 1 and wanted < min(values):
+        wanted *= 100
+    elif "%" in typed and not in_percent:
+        wanted /= 100
+    return values[min(values, key=lambda number: abs(number - wanted))]
+
+
+def _number(text: str) -> float | None:
+    found = re.fullmatch(r"\s*(-?(?:[1-9]\d{0,2}(?:,\d{3})+|\d*\.?\d+))\s*%?\s*", text)
+    return float(found[1].replace(",", "")) if found else None

@@ -10,13 +10,16 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 def hint(text: str, *, widget_class: str, hint_class: str, css: str) -> str:
     """A line of HTML that hides itself and the still copy once the widget is live.
 
-    Until then it hides the dead widget, which would otherwise show an error.
+    Until then, and again once its kernel has gone, it hides the dead widget, which would otherwise
+    show an error or controls that do nothing.
     """
-    output = ".jp-OutputArea-child"
+    # What holds one output in JupyterLab and Notebook 7, and in VS Code.
+    output = ":is(.jp-OutputArea-child, .output_container)"
+    live = f".{widget_class}:not(.jupyter-widgets-disconnected)"
     return f"""<style>
-{output}:has(+ {output} .{widget_class}),
-{output}:has(.{widget_class}) + {output},
-{output}:has(+ {output} .{hint_class}):not(:has(.{widget_class}))
+{output}:has(+ {output} {live}),
+{output}:has({live}) + {output},
+{output}:has(+ {output} .{hint_class}):not(:has({live}))
 {{ display: none !important; }}
 {css}
 </style><p class="{hint_class}"><em>{text}</em></p>"""

@@ -18,14 +18,15 @@ from btsvm._utils.arguments import check_option
 from btsvm.plots._drawing import STYLE
 from btsvm.progress import progress
 from btsvm.widgets import _display
+from btsvm.widgets._controls import with_number_box
 
 _HINT = _display.hint(
     "A still picture. Run the notebook to use the controls.",
     widget_class="btsvm-explorer",
     hint_class="btsvm-hint",
     css=""".btsvm-explorer .widget-html-content { font-size: 16px; line-height: 1.35; }
-.btsvm-explorer .widget-label, .btsvm-explorer .widget-readout { font-size: 14px; }
-.btsvm-explorer .widget-readout { min-width: 58px; }""",
+.btsvm-explorer .widget-label, .btsvm-explorer .widget-text input { font-size: 14px; }
+.btsvm-explorer .widget-readout { display: none !important; }""",
 )
 
 
@@ -63,7 +64,7 @@ class Explorer:
         self._readout = ipywidgets.HTML(layout={"min_height": "46px"})
         columns = min(3, len(controls)) if len(controls) != 4 else 2
         panel = ipywidgets.GridBox(
-            [*controls.values(), *buttons],
+            [*map(with_number_box, controls.values()), *buttons],
             layout={"grid_template_columns": f"repeat({columns}, 1fr)", "grid_gap": "0 14px"},
         )
         self._box = ipywidgets.VBox(
@@ -132,11 +133,22 @@ class Explorer:
             with mpl.rc_context(self._style):
                 key = [self[name] for name in self._scene_controls]
                 if key != self._scene_key:
+                    self._scene_key = None
                     self._keep_scene()
                     self._scene_key = key
                 self._paint_frame()
+            self._publish()
+        except BaseException as error:
+            # What is on show belongs to another setting, so it has to go.
+            cause = "Stopped" if isinstance(error, KeyboardInterrupt) else f"Failed ({error})"
+            self.report = f"{cause} before this setting was drawn. Move a control to try again."
+            self._canvas.get_renderer().clear()
+            self._publish()
+            raise
         finally:
             self._is_drawing = False
+
+    def _publish(self) -> None:
         # A fine JPEG looks the same as a PNG, and takes a fifth of the time to write.
         self._image.value = self._encoded("jpeg", quality=95, subsampling=0)
         # An Image widget takes no alt text, so the read-out carries it for screen readers.

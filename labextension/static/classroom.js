@@ -1,0 +1,177 @@
+// What a class needs of JupyterLab: answers that stay folded, and slides that a clicker can turn.
+// It imports nothing, so this file is both the source and what JupyterLab loads.
+(() => {
+  const presenting = () => document.body.dataset.jpDeckMode === "presenting";
+
+  // On slides nothing is folded: an answer starts a new slide, so turning to it is asking for it.
+  // A progress bar shows through a fold, as it gives nothing away.
+  const STYLE = `
+    .btsvm-reveal { display: none; }
+    body:not([data-jp-deck-mode="presenting"]) .btsvm-folded {
+      &:not(:has(.btsvm-reveal, .widget-hprogress)),
+      .jp-Cell-inputWrapper, .jp-cell-toolbar, .jp-OutputArea-child:not(:has(.widget-hprogress)) {
+        display: none !important;
+      }
+      .btsvm-reveal {
+        display: block;
+        margin-left: calc(var(--jp-cell-prompt-width) + 16px);
+        padding: 0.5em 1.2em;
+        border: 1px solid var(--jp-brand-color1);
+        border-radius: 4px;
+        background: none;
+        color: var(--jp-content-link-color);
+        font: var(--jp-content-font-size1) var(--jp-content-font-family);
+        cursor: pointer;
+      }
+    }`;
+
+  /** Put each run of cells tagged "spoiler" behind one button. The file is never changed. */
+  function foldAnswers(app, panel) {
+    const notebook = panel.content;
+    const opened = new Set();
+    const isFolded = (cell) =>
+      Boolean(cell?.model.getMetadata("tags")?.includes("spoiler")) && !opened.has(cell.model.id);
+    const hasFailed = ({ model: { outputs } }) =>
+      outputs?.length > 0 && outputs.get(outputs.length - 1).type === "error";
+
+    function open(place) {
+      const cells = notebook.widgets;
+      if (!isFolded(cells[place])) return;
+      while (isFolded(cells[place - 1])) place--;
+      while (isFolded(cells[place])) opened.add(cells[place++].model.id);
+      refresh();
+    }
+
+    function addButton(cell) {
+      const button = cell.node.appendChild(document.createElement("button"));
+      button.className = "btsvm-reveal";
+      button.textContent = "Made your guess? Show the answer";
+      button.onclick = () => {
+        open(notebook.widgets.indexOf(cell));
+        cell.node.focus({ preventScroll: true });
+      };
+      // JupyterLab would take Enter to mean "edit this cell".
+      button.dataset.lmSuppressShortcuts = "true";
+    }
+
+    function refresh() {
+      const folded = notebook.widgets.map(isFolded);
+      notebook.widgets.forEach((cell, place) => {
+        const button = cell.node.querySelector(":scope > .btsvm-reveal");
+        cell.toggleClass("btsvm-folded", folded[place]);
+        if (!folded[place] || folded[place - 1]) button?.remove();
+        else if (!button) addButton(cell);
+      });
+      open(notebook.widgets.findIndex((cell, place) => folded[place] && hasFailed(cell)));
+    }
+
+    // Run All opens nothing, so that a lesson can be run first and read afterwards.
+    function openWhatRan(_, { id }) {
+      if (app.shell.currentWidget !== panel || !id.startsWith("notebook:run-cell")) return;
+      open(notebook.activeCellIndex - (id === "notebook:run-cell" ? 0 : 1));
+    }
+
+    // Nobody should be left in a cell that they cannot see.
+    function openWhatIsEntered() {
+      const place = notebook.activeCellIndex;
+      const inside = notebook.mode === "edit" || isFolded(notebook.widgets[place - 1]);
+      if (inside && !presenting()) open(place);
+    }
+
+    notebook.modelContentChanged.connect(refresh);
+    panel.context.ready.then(refresh);
+    notebook.activeCellChanged.connect(openWhatIsEntered);
+    notebook.stateChanged.connect(openWhatIsEntered);
+    // With the panel as receiver, the connection ends when the panel closes.
+    app.commands.commandExecuted.connect(openWhatRan, panel);
+  }
+
+  /** ipywidgets marks its widgets as dead after a restart, but not after a shutdown or a crash. */
+  function markDeadWidgets(panel) {
+    const session = panel.sessionContext;
+    const mark = () =>
+      panel.content.widgets
+        .flatMap((cell) => [...cell.node.querySelectorAll(".btsvm-explorer, .btsvm-picker")])
+        .forEach((widget) => widget.classList.add("jupyter-widgets-disconnected"));
+    session.kernelChanged.connect((_, { oldValue }) => oldValue && mark());
+    session.statusChanged.connect((_, now) => ["autorestarting", "dead"].includes(now) && mark());
+  }
+
+  // For each key: which way it turns, and the focused things that keep it for themselves.
+  const TYPING = "input, textarea, [contenteditable=true]";
+  const CONTROLS = `${TYPING}, select, [role=slider]`;
+  const KEYS = {
+    ArrowRight: [1, CONTROLS],
+    ArrowDown: [1, CONTROLS],
+    ArrowLeft: [-1, CONTROLS],
+    ArrowUp: [-1, CONTROLS],
+    " ": [1, `${TYPING}, select, summary, .jp-Cell button`],
+    PageDown: [1, ".cm-editor"],
+    PageUp: [-1, ".cm-editor"],
+  };
+
+  /** Turn whole slides. By itself, jupyterlab-deck steps by cell and loses its keys to JupyterLab. */
+  function driveSlides(app) {
+    const current = () => app.shell.currentWidget?.content;
+    const isDeck = () => presenting() && current()?.activeCell;
+
+    function turn(event, step) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      const notebook = current();
+      const starts = notebook.widgets.flatMap((cell, place) => {
+        const kind = cell.model.getMetadata("slideshow")?.slide_type;
+        return place === 0 || ["slide", "subslide", "fragment"].includes(kind) ? [place] : [];
+      });
+      const now = starts.findLastIndex((start) => start <= notebook.activeCellIndex);
+      notebook.activeCellIndex = starts[now + step] ?? starts[now];
+      notebook.deselectAll();
+      notebook.activeCell.node.focus({ preventScroll: true });
+    }
+
+    function onKey(event) {
+      const [step, keepers] = KEYS[event.key] ?? [];
+      const back = event.shiftKey && event.key === " ";
+      if (!step || !isDeck() || event.ctrlKey || event.altKey || event.metaKey) return;
+      const onSlide = event.target.matches("body, .jp-Deck *, .jp-Deck-Remote *");
+      if (onSlide && !event.target.closest(keepers) && (back || !event.shiftKey)) {
+        turn(event, back ? -1 : step);
+      }
+    }
+
+    function onClick(event) {
+      const arrow = event.target.closest("[class*=jp-deck-mod-direction-]");
+      if (arrow && isDeck()) turn(event, /forward|down/.test(arrow.className) ? 1 : -1);
+    }
+
+    window.addEventListener("keydown", onKey, true);
+    window.addEventListener("click", onClick, true);
+    // Run All ends on the last cell, which is no place to start a talk.
+    new MutationObserver(() => {
+      if (isDeck() && current().activeCell === current().widgets.at(-1)) {
+        current().activeCellIndex = 0;
+      }
+    }).observe(document.body, { attributeFilter: ["data-jp-deck-mode"] });
+  }
+
+  const plugin = {
+    id: "btsvm:classroom",
+    autoStart: true,
+    activate(app) {
+      document.head.appendChild(document.createElement("style")).textContent = STYLE;
+      app.docRegistry.addWidgetExtension("Notebook", {
+        createNew(panel) {
+          foldAnswers(app, panel);
+          markDeadWidgets(panel);
+        },
+      });
+      driveSlides(app);
+    },
+  };
+
+  // JupyterLab loads a prebuilt extension as a webpack container, which is these two functions.
+  (window._JUPYTERLAB ??= {}).btsvm = {
+    init() {},
+    get: async () => () => ({ __esModule: true, default: plugin }),
+  };
+})();

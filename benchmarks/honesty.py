@@ -174,7 +174,7 @@ def main() -> None:
     text = table({name: rates(name, parser.parse_args().worlds) for name in WORLDS})
     print(text)
     marked = r"(?s)(<!-- honesty -->\n).*?(<!-- /honesty -->)"
-    PAGE.write_text(re.sub(marked, rf"\1{text}\n\2", PAGE.read_text("utf-8")), "utf-8")
+    PAGE.write_text(re.sub(marked, rf"\1\n{text}\n\n\2", PAGE.read_text("utf-8")), "utf-8")
 
 
 if __name__ == "__main__":

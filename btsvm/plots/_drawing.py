@@ -1,10 +1,12 @@
 """What the figures share, beside their colours."""
 
+import re
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba_array
 from numpy.typing import ArrayLike
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -27,6 +29,28 @@ STYLE: Any = {
     "legend.fontsize": 11,
     "lines.linewidth": 2.2,
 }
+
+BESIDE: Any = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
+
+
+def axes_for(ax: Axes | None, title: str | None, size: tuple[float, float] | None = None) -> Axes:
+    """The caller's axes or new ones, under a title that is never read as mathematics."""
+    ax = ax if ax is not None else plt.subplots(figsize=size)[1]
+    if title is not None:
+        # The caller may have escaped a dollar sign already.
+        ax.set_title(re.sub(r"(?<!\\)\$", r"\\$", str(title)))
+    return ax
+
+
+def tints(colors: Any, strength: Any) -> Any:
+    """RGBA rows for `colors` thinned with white: 0 is white, and 1 the colour itself."""
+    return 1 - np.reshape(strength, (-1, 1)) * (1 - to_rgba_array(colors))
+
+
+def shortened(label: object, longest: int = 22) -> str:
+    name, half = " ".join(str(label).split()), longest // 2
+    # Cut from the middle, as long names often differ only at the end.
+    return name if len(name) <= longest else f"{name[: half - 1]}…{name[-half:]}"
 
 
 def mark_cuts(ax: Axes, x: ArrayLike, y: ArrayLike, color: str, size: float = 9) -> None:

@@ -7,19 +7,9 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import ArrayLike
 
 from btsvm.comparison import Ranking
-from btsvm.plots.style import (
-    BLUE,
-    GREY,
-    INK,
-    MODEL_COLORS,
-    ORANGE,
-    RIGHT,
-    WRONG,
-    _axes,
-    literal,
-)
-
-_COLOR_A, _COLOR_B = BLUE, ORANGE
+from btsvm.plots._drawing import BESIDE, axes_for
+from btsvm.plots._marks import COLOR_A, COLOR_B
+from btsvm.plots.style import GREY, INK, MODEL_COLORS, RIGHT, WRONG, literal
 
 
 def plot_pairs(
@@ -37,15 +27,15 @@ def plot_pairs(
     >>> [text.get_text() for text in plot_pairs([0.8, 0.9], [0.7, 0.9]).get_legend().texts]
     ['A', 'B']
     """
-    ax, a, b = _axes(ax), np.asarray(scores_a), np.asarray(scores_b)
+    ax, a, b = axes_for(ax, title), np.asarray(scores_a), np.asarray(scores_b)
     folds = np.arange(1, len(a) + 1)
     ax.vlines(folds, a, b, color=GREY)
-    ax.plot(folds, b, "s", color=_COLOR_B, markersize=12, label=literal(names[1]))
-    ax.plot(folds, a, "o", color=_COLOR_A, markersize=10, label=literal(names[0]))
-    ax.set(xlabel="fold", ylabel="accuracy", title=title)
+    ax.plot(folds, b, "s", color=COLOR_B, markersize=12, label=literal(names[1]))
+    ax.plot(folds, a, "o", color=COLOR_A, markersize=10, label=literal(names[0]))
+    ax.set(xlabel="fold", ylabel="accuracy")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.margins(0.1)
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), reverse=True)
+    ax.legend(reverse=True, **BESIDE)
     return ax
 
 
@@ -62,7 +52,7 @@ def plot_alarms(
     >>> [text.get_text() for text in ax.texts]
     ['40.0%', '4.0%']
     """
-    ax = _axes(ax, (8.6, 1.3 + 0.42 * len(rates)))
+    ax = axes_for(ax, title, (8.6, 1.3 + 0.42 * len(rates)))
     colors = [WRONG if alpha is not None and rate > alpha else RIGHT for rate in rates]
     bars = ax.barh([literal(name) for name in rates.index], rates, color=colors, height=0.65)
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
@@ -70,7 +60,7 @@ def plot_alarms(
     if alpha is not None:
         ax.axvline(alpha, color=INK, linestyle="--", linewidth=1.3, label="promised")
         ax.legend(loc="upper right")
-    ax.set(xlabel="studies that declare a winner", title=title)
+    ax.set(xlabel="studies that declare a winner")
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.margins(x=0.12)
     ax.yaxis.set_inverted(True)
@@ -97,7 +87,7 @@ def plot_critical_difference(ranking: Ranking, *, title: str = "", ax: Axes | No
     on_left = (k + 1) // 2
     first_name = 1 + len(groups) / 2
     ruler = first_name + on_left + 0.6
-    ax = _axes(ax, (8.6, 1.3 + 0.33 * ruler))
+    ax = axes_for(ax, title, (8.6, 1.3 + 0.33 * ruler))
     right = max(k, 1 + reach)
     for place, (name, rank) in enumerate(ranks.items()):
         left = place < on_left
@@ -119,7 +109,7 @@ def plot_critical_difference(ranking: Ranking, *, title: str = "", ax: Axes | No
     ax.text(1 + reach / 2, ruler - 0.2, f"critical difference {reach:.2f}", ha="center", size=11)
     for line in ax.lines:
         line.set_clip_on(False)
-    ax.set(xlim=(1, right), ylim=(ruler + 0.3, 0), xticks=range(1, k + 1), yticks=[], title=title)
+    ax.set(xlim=(1, right), ylim=(ruler + 0.3, 0), xticks=range(1, k + 1), yticks=[])
     ax.set_xlabel("mean rank (1 is best)")
     ax.xaxis.tick_top()
     ax.xaxis.set_label_position("top")

@@ -7,7 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from btsvm.plots.style import GREY, MODEL_COLORS, RED, SKY, TEST, TRAIN, TRUTH, _axes, literal
+from btsvm.plots._drawing import axes_for
+from btsvm.plots.style import GREY, MODEL_COLORS, RED, SKY, TEST, TRAIN, TRUTH, literal
 
 __all__ = ["plot_curves", "plot_draws"]
 
@@ -29,13 +30,13 @@ def plot_curves(
     The curve that `guide` names is dashed, for the others to be judged against. `log` spaces the
     horizontal axis by ratios.
     """
-    ax = _axes(ax)
+    ax = axes_for(ax, title)
     for name, curve in curves.items():
         look: Any = {"color": _COLORS.get(str(name)), "marker": "o" if len(curve) <= 20 else ""}
         if name == guide:
             look = {"color": TRUTH, "linestyle": "--"}
         ax.plot(curve.index, curve.to_numpy(), label=literal(name), **look)
-    ax.set(title=literal(title), xlabel=xlabel, ylabel=ylabel, xscale="log" if log else "linear")
+    ax.set(xlabel=literal(xlabel), ylabel=literal(ylabel), xscale="log" if log else "linear")
     ax.xaxis.set_major_formatter("{x:g}")
     ax.legend()
     return ax
@@ -45,8 +46,8 @@ def plot_draws(
     draws: ArrayLike, marks: ArrayLike, *, title: str, xlabel: str, ax: Axes | None = None
 ) -> Axes:
     """A histogram of `draws`, with an upright line at each of `marks`."""
-    ax = _axes(ax, (8.6, 2.8))
+    ax = axes_for(ax, title, (8.6, 2.8))
     ax.hist(draws, bins=30, color=SKY)
     ax.vlines(marks, 0, 1, transform=ax.get_xaxis_transform(), color=RED)
-    ax.set(title=literal(title), xlabel=xlabel, ylabel="draws")
+    ax.set(xlabel=literal(xlabel), ylabel="draws")
     return ax

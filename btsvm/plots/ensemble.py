@@ -1,37 +1,26 @@
 """Votes, weights, and what step 4 did to each row."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PolyCollection
-from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from btsvm._utils.arrays import Array, Indices, Mask
-from btsvm.plots.style import BLUE, GREY, INK, _axes, _shortened, _tints, class_colors, literal
-
-_MAX_NAMED_CLASSES = 12
-_FATES = {
-    "settled by vote": {"marker": "s", "markersize": 4.5, "markeredgewidth": 0},
-    "went to step 4": {"marker": "o", "markersize": 6.5, "markeredgewidth": 1.6},
-    "fixed": {"marker": "^", "markersize": 10, "markeredgewidth": 1},
-    "broken": {"marker": "X", "markersize": 10, "markeredgewidth": 1},
-}
+from btsvm.plots._drawing import axes_for
+from btsvm.plots.style import BLUE, GREY, class_colors, literal
 
 
 def plot_gain(scores: pd.DataFrame, *, title: str, ax: Axes | None = None) -> Axes:
     """The columns ``plain vote`` and ``weighted`` against M, the index, with the gap shaded."""
-    ax = _axes(ax)
-    sizes = [str(size) for size in scores.index]
+    ax = axes_for(ax, title)
+    sizes = [literal(size) for size in scores.index]
     ax.fill_between(sizes, scores["plain vote"], scores["weighted"], color=BLUE, alpha=0.15)
     ax.plot(sizes, scores["weighted"], "o-", color=BLUE, label="with step 4")
     ax.plot(sizes, scores["plain vote"], "s--", color=GREY, label="plain vote")
     ax.legend(loc="lower right")
-    ax.set(xlabel="M, rows drawn for each tree", ylabel="out-of-fold accuracy", title=title)
+    ax.set(xlabel="M, rows drawn for each tree", ylabel="out-of-fold accuracy")
     return ax
 
 
@@ -39,7 +28,7 @@ def plot_ballots(
     votes: Sequence, weights: ArrayLike, classes: Sequence, *, title: str, ax: Axes | None = None
 ) -> Axes:
     """One row's votes as stacked blocks, a block for each tree: first equal, then weighted."""
-    ax = _axes(ax)
+    ax = axes_for(ax, title)
     colors = dict(zip(classes, class_colors(len(classes)), strict=True))
     weights = np.asarray(weights)
     voted = [label for label in classes if label in list(votes)]
@@ -54,65 +43,5 @@ def plot_ballots(
     ax.set_xlim(0, 1.3 * ax.get_xlim()[1])
     ax.invert_yaxis()
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    ax.set(xlabel="share, one block for each tree", title=title)
+    ax.set(xlabel="share, one block for each tree")
     return ax
-
-
-def _mark(fate: str, color: Any) -> dict[str, Any]:
-    hollow = fate == "went to step 4"
-    colors = {"markerfacecolor": "none" if hollow else color}
-    return _FATES[fate] | colors | {"markeredgecolor": color if hollow else INK, "linestyle": ""}
-
-
-def _fate_keys() -> list[Line2D]:
-    return [Line2D([], [], label=fate, **_mark(fate, GREY)) for fate in _FATES]
-
-
-def _draw_fates(ax: Axes, places: Array, colors: Any, fates: Sequence[Mask]) -> None:
-    """Each row in its colour, marked by its fate, in the order of `_FATES`."""
-    # Lines of one colour stamp their markers far faster than a scatter of many colours draws them.
-    shrink = 1 if len(places) <= 500 else 0.7
-    for fate, rows in zip(_FATES, fates, strict=True):
-        for color in np.unique(colors[rows]):
-            mark = _mark(fate, color)
-            mark["markersize"] *= shrink
-            ax.add_artist(Line2D(*places[rows & (colors == color)].T, **mark))
-
-
-def _draw_neighbors(ax: Axes, places: Array, row: int, neighbors: Indices) -> None:
-    spokes = [places[[row, neighbor]] for neighbor in neighbors]
-    ax.add_collection(LineCollection(spokes, colors=INK, linewidths=1.2, zorder=3), autolim=False)
-    ax.plot(*places[row], "o", color=INK, markersize=20, fillstyle="none", mew=2.5, zorder=4)
-
-
-def _share_axes(ax: Axes, classes: NDArray) -> None:
-    named = classes if len(classes) <= _MAX_NAMED_CLASSES else classes[:0]
-    ax.set_yticks(range(len(named)), [_short(label) for label in named], size=11)
-    # These squares are also the key to the map's colours.
-    keys = class_colors(len(classes))[: len(named)]
-    ax.scatter([-0.07] * len(named), range(len(named)), c=keys, marker="s", s=70, clip_on=False)
-    ax.tick_params(axis="y", length=0, pad=17)
-    ax.set_xticks([0, 0.5, 1], ["0", "50%", "100%"], size=11)
-    ax.set(xlim=(0, 1.03), ylim=(len(classes) - 0.4, -0.6))
-    ax.set_xlabel("pale: votes    solid: final", size=11)
-
-
-def _draw_shares(ax: Axes, classes: NDArray, before: Array, after: Array, threshold: float) -> None:
-    """One row's shares as pairs of bars, with the threshold as a dashed line."""
-    bars = [
-        [(0, place), (share, place), (share, place + reach), (0, place + reach)]
-        for shares, reach in [(before, -0.4), (after, 0.4)]
-        for place, share in enumerate(shares)
-    ]
-    colors = _tints(2 * class_colors(len(classes)), np.repeat([0.4, 1], len(classes)))
-    ax.add_collection(PolyCollection(bars, facecolors=colors, linewidths=0), autolim=False)
-    ax.axvline(threshold, color=INK, linestyle="--", linewidth=1.5)
-    side = "right" if threshold > 0.5 else "left"
-    ax.text(threshold, 0.02, " C ", ha=side, weight="bold", transform=ax.get_xaxis_transform())
-    if len(classes) > _MAX_NAMED_CLASSES:
-        for place in {int(before.argmax()), int(after.argmax())}:
-            ax.text(0.5, place, _short(classes[place]), size=11, va="center")
-
-
-def _short(label: object) -> str:
-    return literal(_shortened(label, 16))

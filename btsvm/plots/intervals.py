@@ -3,23 +3,19 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
+from btsvm.plots._drawing import axes_for
+from btsvm.plots._marks import draw_misses, label_misses
 from btsvm.plots.style import (
     BLUE,
     GREEN,
     GREY,
     INK,
     ORANGE,
-    PALE,
     PURPLE,
-    RIGHT,
     SKY,
-    TRUTH,
-    WRONG,
-    _axes,
     literal,
 )
 
@@ -42,10 +38,10 @@ def plot_binomial(
     >>> len(ax.patches)
     3
     """
-    ax, x = _axes(ax), np.asarray(accuracies)
+    ax, x = axes_for(ax, title), np.asarray(accuracies)
     ax.bar(x, np.asarray(chances), width=0.85 * (x[1] - x[0]), color=SKY, label="binomial")
     ax.plot(x, np.asarray(normal), color=INK, label="normal curve")
-    ax.set(xlabel="measured accuracy", ylabel="chance", title=title)
+    ax.set(xlabel="measured accuracy", ylabel="chance")
     ax.legend(loc="upper left")
     return ax
 
@@ -67,7 +63,8 @@ def plot_parabola(
     >>> [text.get_text() for text in ax.texts]
     ['0.700', '0.900']
     """
-    ax, x, y = _axes(ax), np.asarray(p), np.asarray(heights)
+    ax = axes_for(ax, "The interval is where the parabola dips below zero")
+    x, y = np.asarray(p), np.asarray(heights)
     ax.axhline(0, color=GREY, linewidth=1)
     ax.fill_between(x, y, where=(y <= 0).tolist(), color=SKY, alpha=0.3, linewidth=0)
     ax.plot(x, y, color=INK)
@@ -76,7 +73,6 @@ def plot_parabola(
     for root, shift, side in zip(roots, (4, -4), ("left", "right"), strict=True):
         ax.annotate(f"{root:.3f}", (root, 0), (shift, 10), textcoords="offset points", ha=side)
     ax.set(xlabel="candidate true accuracy $p$", ylabel="$ap^2 + bp + c$")
-    ax.set_title("The interval is where the parabola dips below zero")
     ax.legend(loc="upper center")
     return ax
 
@@ -92,10 +88,9 @@ def plot_misses(
     >>> ax.lines[-1].get_xdata().tolist()
     [2]
     """
-    ax = _axes(ax)
-    _label_misses(ax)
-    _draw_misses(ax, intervals, truth)
-    ax.set_title(title)
+    ax = axes_for(ax, title)
+    label_misses(ax)
+    draw_misses(ax, intervals, truth)
     return ax
 
 
@@ -110,33 +105,12 @@ def plot_coverage(
     >>> ax.get_legend_handles_labels()[1]
     ['Wald', 'promised']
     """
-    ax = _axes(ax)
+    ax = axes_for(ax, title)
     for name, chances in coverages.items():
         color = _METHOD_COLORS.get(str(name), PURPLE)
         ax.plot(coverages.index, chances, color=color, linewidth=1.7, label=literal(name))
     ax.axhline(confidence, color=INK, linestyle="--", linewidth=1.3, label="promised")
-    ax.set(xlabel="true accuracy $p$", ylabel="coverage", title=title, ylim=(0.7, 1.005))
+    ax.set(xlabel="true accuracy $p$", ylabel="coverage", ylim=(0.7, 1.005))
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.legend(loc="lower left", ncols=2)
     return ax
-
-
-def _label_misses(ax: Axes) -> None:
-    ax.set(xlabel="test set", ylabel="accuracy")
-    ax.grid(axis="y", color=PALE)
-    ax.set_axisbelow(True)
-    key = [
-        Line2D([], [], color=RIGHT, label="holds the truth"),
-        Line2D([], [], color=WRONG, marker="X", markersize=8, label="misses"),
-        Line2D([], [], color=TRUTH, linestyle="--", label="true accuracy"),
-    ]
-    ax.legend(handles=key, loc="center left", bbox_to_anchor=(1, 0.5))
-
-
-def _draw_misses(ax: Axes, intervals: ArrayLike, truth: float) -> None:
-    low, high = np.asarray(intervals).T
-    x, missed = np.arange(1, len(low) + 1), (truth < low) | (high < truth)
-    ax.vlines(x[~missed], low[~missed], high[~missed], color=RIGHT, linewidth=2, alpha=0.55)
-    ax.vlines(x[missed], low[missed], high[missed], color=WRONG, linewidth=3)
-    ax.axhline(truth, color=TRUTH, linestyle="--", linewidth=1.5)
-    ax.plot(x[missed], (low + high)[missed] / 2, "X", color=WRONG, markersize=8)

@@ -3,7 +3,8 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from btsvm.plots.style import INK, MODEL_COLORS, PALE, _axes, literal
+from btsvm.plots._drawing import axes_for
+from btsvm.plots.style import INK, MODEL_COLORS, PALE, literal
 
 __all__ = ["plot_estimates"]
 
@@ -13,7 +14,7 @@ def plot_estimates(scores: pd.DataFrame, *, title: str, ax: Axes | None = None) 
 
     Lines that cross are a change of ranking. A column called "truth" is shaded.
     """
-    ax = _axes(ax, (8.6, 3.2))
+    ax = axes_for(ax, title, (8.6, 3.2))
     places = range(scores.shape[1])
     for name, row in scores.iterrows():
         color = MODEL_COLORS.get(str(name), INK)
@@ -22,6 +23,6 @@ def plot_estimates(scores: pd.DataFrame, *, title: str, ax: Axes | None = None) 
         place = list(scores).index("truth")
         ax.axvspan(place - 0.3, place + 0.3, color=PALE, zorder=0)
     ax.set_xticks(places, [literal(way) for way in scores])
-    ax.set(xlim=(-0.3, len(places) - 0.7), ylabel="accuracy", title=literal(title))
+    ax.set(xlim=(-0.3, len(places) - 0.7), ylabel="accuracy")
     ax.legend()
     return ax

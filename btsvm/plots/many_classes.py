@@ -5,11 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 
-from btsvm.plots.style import GREY, MODEL_COLORS, PALE, PURPLE, TRUTH, WRONG, _axes, literal
+from btsvm.plots._drawing import axes_for
+from btsvm.plots._marks import cause_keys, draw_causes
+from btsvm.plots.style import GREY, MODEL_COLORS, PALE, TRUTH, WRONG, literal
 
 __all__ = ["plot_causes", "plot_collapse", "plot_margins", "plot_remedies", "plot_seconds"]
 
@@ -19,7 +19,6 @@ _COLORS = {
     "ensemble": MODEL_COLORS["ensemble"],
     "skewed": WRONG,
 }
-_REFUSED, _TAKEN = "#EAAE80", PURPLE
 
 
 def plot_collapse(accuracies: pd.DataFrame, *, title: str, ax: Axes | None = None) -> Axes:
@@ -36,14 +35,14 @@ def plot_collapse(accuracies: pd.DataFrame, *, title: str, ax: Axes | None = Non
     >>> len(plot_collapse(accuracies, title="A fall").patches)
     4
     """
-    ax = _axes(ax)
+    ax = axes_for(ax, title)
     groups, width = np.arange(len(accuracies)), 0.84 / accuracies.shape[1]
     for number, (name, column) in enumerate(accuracies.items()):
         places = groups - 0.42 + (number + 0.5) * width
         bars = ax.bar(places, column, width, color=_COLORS.get(name, GREY), label=literal(name))
         ax.bar_label(bars, fmt="%.2f", padding=2)
     ax.set_xticks(groups, [literal(count) for count in accuracies.index])
-    ax.set(xlabel="classes, k", ylabel="accuracy", ylim=(0, 1), title=title)
+    ax.set(xlabel="classes, k", ylabel="accuracy", ylim=(0, 1))
     ax.legend()
     return ax
 
@@ -66,28 +65,14 @@ def plot_causes(
     >>> plot_causes(shares, [0.2, 0.3], title="Refused").get_ylabel()
     'error rate'
     """
-    ax = _axes(ax, (8.6, 3.9))
+    ax = axes_for(ax, title, (8.6, 3.9))
     places = np.arange(1, len(shares) + 1)
-    _draw_causes(ax, np.arange(len(shares) + 1) + 0.5, shares, best_error)
-    ax.figure.legend(handles=_cause_keys(), loc="outside lower center", ncols=3)
+    draw_causes(ax, np.arange(len(shares) + 1) + 0.5, shares, best_error)
+    ax.figure.legend(handles=cause_keys(), loc="outside lower center", ncols=3)
     ax.set_xticks(places[(places == 1) | (places % 5 == 0)])
     ax.set(xlabel="depth: the class's place in the peeling order", ylabel="error rate")
-    ax.set(xlim=(0.5, len(shares) + 0.5), ylim=(0, 1.02), title=title)
+    ax.set(xlim=(0.5, len(shares) + 0.5), ylim=(0, 1.02))
     return ax
-
-
-def _draw_causes(ax: Axes, edges: np.ndarray, shares: pd.DataFrame, best_error: ArrayLike) -> None:
-    ax.stairs(shares["taken"] + shares["refused"], edges, fill=True, color=_REFUSED)
-    ax.stairs(shares["taken"], edges, fill=True, color=_TAKEN)
-    ax.plot((edges[1:] + edges[:-1]) / 2, best_error, "o-", color=TRUTH, linewidth=1.5, ms=4)
-
-
-def _cause_keys() -> list[Patch | Line2D]:
-    return [
-        Patch(color=_TAKEN, label="taken by an earlier node"),
-        Patch(color=_REFUSED, label="refused by its own node"),
-        Line2D([], [], color=TRUTH, marker="o", ms=4, label="best possible prediction"),
-    ]
 
 
 def plot_margins(
@@ -108,11 +93,11 @@ def plot_margins(
     >>> len(ax.collections)
     2
     """
-    ax = _axes(ax)
+    ax = axes_for(ax, title)
     for (name, values), color in zip(margins.items(), [GREY, WRONG], strict=False):
         ax.scatter(position, values, s=16, color=color, linewidths=0, label=literal(name))
     ax.axhline(0, color=TRUTH, linewidth=1.2)
-    ax.set(xlabel="the row's true class", ylabel="margin (above 0 claims)", title=title)
+    ax.set(xlabel="the row's true class", ylabel="margin (above 0 claims)")
     ax.legend(markerscale=2)
     return ax
 
@@ -131,13 +116,12 @@ def plot_remedies(accuracies: pd.DataFrame, *, title: str, ax: Axes | None = Non
     >>> ax.get_yticklabels()[0].get_text()
     'skewed'
     """
-    ax = _axes(ax, (8.6, 4.0))
+    ax = axes_for(ax, title, (8.6, 4.0))
     for place, (name, column) in enumerate(accuracies.items()):
         color = _COLORS.get(name, GREY)
         ax.scatter(column, [place] * len(column), s=90, color=color, alpha=0.75, edgecolors="white")
     ax.set_yticks(range(accuracies.shape[1]), [literal(name) for name in accuracies])
-    ax.set(ylim=(accuracies.shape[1] - 0.5, -0.5), title=title)
-    ax.set_xlabel("accuracy (one dot for each data set)")
+    ax.set(xlabel="accuracy (one dot for each data set)", ylim=(accuracies.shape[1] - 0.5, -0.5))
     ax.grid(axis="y", color=PALE)
     ax.set_axisbelow(True)
     return ax
@@ -151,10 +135,10 @@ def plot_seconds(seconds: pd.Series, *, title: str, ax: Axes | None = None) -> A
     >>> plot_seconds(pd.Series({"one-vs-one": 0.5}), title="To fit").texts[0].get_text()
     '0.50 s'
     """
-    ax = _axes(ax)
+    ax = axes_for(ax, title)
     colors = [_COLORS.get(name, _COLORS["ensemble"]) for name in seconds.index]
     bars = ax.barh([literal(name) for name in seconds.index], seconds, color=colors)
     ax.bar_label(bars, fmt="%.2f s", padding=3)
-    ax.set(xlabel="seconds", title=title, xlim=(0, 1.25 * seconds.max()))
+    ax.set(xlabel="seconds", xlim=(0, 1.25 * seconds.max()))
     ax.yaxis.set_inverted(True)
     return ax

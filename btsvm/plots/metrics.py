@@ -1,14 +1,14 @@
 """Pictures of confusion matrices, precision and recall."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from btsvm.plots.style import INK, RIGHT, WRONG, _axes, _shortened, literal
+from btsvm.plots._drawing import axes_for, shortened
+from btsvm.plots._marks import shade_cells
+from btsvm.plots.style import literal
 
 __all__ = ["plot_confusion"]
 
@@ -43,47 +43,26 @@ def plot_confusion(
     >>> [text.get_text() for text in ax.texts]
     ['8', '2', '1', '9']
     """
-    counts, names = np.asarray(matrix, dtype=float), [_shortened(label) for label in labels]
+    counts, names = np.asarray(matrix, dtype=float), [shortened(label) for label in labels]
     k = len(names)
     if counts.shape != (k, k) or not k:
         raise ValueError(f"matrix must be {k}×{k}, to match labels, not of shape {counts.shape}.")
     if not (np.isfinite(counts) & (counts >= 0)).all():
         raise ValueError("matrix must hold counts of at least 0.")
-    ax = _axes(ax, (8.6, 3.2 if k <= 3 else 4.2))
-    depth = _depth(counts)
-    ax.imshow(_colors(depth), interpolation="nearest", aspect="auto")
+    ax = axes_for(ax, title, (8.6, 3.2 if k <= 3 else 4.2))
+    colors, inks = shade_cells(counts)
+    ax.imshow(colors, interpolation="nearest", aspect="auto")
     ax.set_box_aspect(0.7 if k <= _MOST_COUNTS else 1)
     if k <= _MOST_COUNTS:
+        size = 18 if k <= 3 else 12 if k <= 8 and counts.max() < 1000 else 9
         for (row, column), count in np.ndenumerate(counts):
             if count or k <= 3:
-                ax.text(
-                    column,
-                    row,
-                    f"{count:,.0f}" if count.is_integer() else f"{count:.2f}",
-                    color=_ink(depth[row, column]),
-                    size=18 if k <= 3 else 12 if k <= 8 and counts.max() < 1000 else 9,
-                    ha="center",
-                    va="center",
-                )
+                text = f"{count:,.0f}" if count.is_integer() else f"{count:.2f}"
+                ax.text(column, row, text, c=inks[row, column], size=size, ha="center", va="center")
     _name_classes(ax, names)
-    ax.set(xlabel="predicted class", ylabel="true class", title=literal(title))
+    ax.set(xlabel="predicted class", ylabel="true class")
     ax.spines[:].set_visible(True)
     return ax
-
-
-def _depth(counts: NDArray[np.float64]) -> NDArray[np.float64]:
-    """How deeply to shade each cell. The square root keeps a few mistakes visible."""
-    totals = counts.sum(axis=1, keepdims=True)
-    return np.sqrt(counts / np.where(totals > 0, totals, 1))
-
-
-def _colors(depth: NDArray[np.float64]) -> NDArray[np.float64]:
-    diagonal = np.eye(len(depth), dtype=bool)[..., None]
-    return 1 - depth[..., None] * (1 - np.where(diagonal, to_rgb(RIGHT), to_rgb(WRONG)))
-
-
-def _ink(depth: Any) -> str:
-    return "white" if depth > 0.75 else INK
 
 
 def _name_classes(ax: Axes, names: list[str]) -> None:

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from btsvm.plots.style import BLUE, GREY, PALE, WRONG, _axes, _shortened, literal
+from btsvm.plots._drawing import BESIDE, axes_for, shortened
+from btsvm.plots.style import BLUE, GREY, PALE, WRONG, literal
 
 _MOST_LINES = 12
 
@@ -20,7 +21,7 @@ def plot_counts(counts: pd.Series, *, title: str, ax: Axes | None = None) -> Axe
     >>> [text.get_text() for text in ax.texts]
     ['9', '3']
     """
-    ax = _axes(ax)
+    ax = axes_for(ax, title)
     shown, label = counts.sort_values(ascending=False, kind="stable"), "rows"
     if len(shown) > _MOST_LINES:
         half = _MOST_LINES // 2
@@ -29,7 +30,7 @@ def plot_counts(counts: pd.Series, *, title: str, ax: Axes | None = None) -> Axe
     bars = ax.barh(range(len(shown)), shown.to_numpy(), color=BLUE)
     ax.bar_label(bars, fmt="{:,.0f}", padding=3)
     _name_lines(ax, shown.index)
-    ax.set(xlim=(0, 1.15 * max([1, *shown])), xticks=[], xlabel=label, title=literal(title))
+    ax.set(xlim=(0, 1.15 * max([1, *shown])), xticks=[], xlabel=label)
     ax.spines["bottom"].set_visible(False)
     return ax
 
@@ -47,8 +48,7 @@ def plot_outliers(z: pd.DataFrame, limit: float, *, title: str, ax: Axes | None 
     >>> len(ax.collections[-1].get_offsets())
     1
     """
-    ax = _axes(ax)
-    ax.set_title(literal(title))
+    ax = axes_for(ax, title)
     if z.empty:
         ax.text(0.5, 0.5, "No feature is a number, so none has outliers.", ha="center")
         ax.set_axis_off()
@@ -63,11 +63,11 @@ def plot_outliers(z: pd.DataFrame, limit: float, *, title: str, ax: Axes | None 
     _name_lines(ax, shown.columns)
     part = f" ({shown.shape[1]} of {z.shape[1]:,} features)" if shown.shape != z.shape else ""
     ax.set_xlabel("standard deviations from the mean" + part)
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), handletextpad=0.3)
+    ax.legend(handletextpad=0.3, **BESIDE)
     return ax
 
 
 def _name_lines(ax: Axes, names: pd.Index) -> None:
-    ax.set_yticks(range(len(names)), [literal(_shortened(name)) for name in names])
+    ax.set_yticks(range(len(names)), [literal(shortened(name)) for name in names])
     ax.set_ylim(len(names) - 0.4, -0.6)
     ax.tick_params(axis="y", length=0)

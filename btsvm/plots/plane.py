@@ -9,7 +9,9 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike, NDArray
 
 from btsvm._utils.arrays import Array
-from btsvm.plots.style import GREY, INK, _axes, _tints, class_colors, literal
+from btsvm.plots._drawing import BESIDE, axes_for, tints
+from btsvm.plots._marks import paint
+from btsvm.plots.style import GREY, INK, class_colors, literal
 
 
 def make_grid(X: ArrayLike, side: int = 300) -> Array:
@@ -22,7 +24,7 @@ def make_grid(X: ArrayLike, side: int = 300) -> Array:
 
 def plot_rows(X: ArrayLike, y: ArrayLike, *, title: str = "", ax: Axes | None = None) -> Axes:
     """The rows in their classes' colours, each class named at its centre."""
-    ax = _axes(ax)
+    ax = axes_for(ax, title)
     points = np.asarray(X)
     classes, codes = np.unique(np.asarray(y), return_inverse=True)
     colors = np.array(class_colors(len(classes)))
@@ -33,7 +35,7 @@ def plot_rows(X: ArrayLike, y: ArrayLike, *, title: str = "", ax: Axes | None = 
         x1, x2 = points[codes == code].mean(axis=0)
         tag = {"boxstyle": "round,pad=0.15", "facecolor": "white", "edgecolor": colors[code]}
         ax.text(x1, x2, literal(label), weight="bold", ha="center", va="center", bbox=tag)
-    ax.set(xlabel="feature 1", ylabel="feature 2", xticks=[], yticks=[], title=title)
+    ax.set(xlabel="feature 1", ylabel="feature 2", xticks=[], yticks=[])
     return ax
 
 
@@ -46,35 +48,15 @@ def plot_regions(
     ax: Axes | None = None,
 ) -> Axes:
     """Tint each point of `grid` by its label, or grey where it is `undecided`."""
-    ax = _axes(ax)
-    colors = _tints(class_colors(len(classes)), 0.28)[np.searchsorted(classes, labels)]
-    colors[np.broadcast_to(undecided, len(grid))] = _tints(GREY, 0.7)
-    _paint(ax, grid, colors)
+    ax = axes_for(ax, None)
+    colors = tints(class_colors(len(classes)), 0.28)[np.searchsorted(classes, labels)]
+    colors[np.broadcast_to(undecided, len(grid))] = tints(GREY, 0.7)
+    paint(ax, grid, colors)
     if 0 < np.asarray(undecided).mean() < 0.005:
         # A region this small would be missed from the back of the room.
         x1, x2 = np.median(grid[np.asarray(undecided)], axis=0)
         ax.scatter(x1, x2, s=700, facecolors="none", edgecolors=INK, linewidths=2, zorder=3)
     return ax
-
-
-def _draw_borders(ax: Axes, grid: Array, zones: ArrayLike) -> None:
-    """A dotted line wherever two neighbouring points of `grid` lie in different zones."""
-    square = np.reshape(zones, (round(len(grid) ** 0.5), -1))
-    steps = [np.diff(square, axis=axis, append=square.take([-1], axis)) for axis in (0, 1)]
-    ax.plot(*grid[np.flatnonzero(np.any(steps, axis=0))].T, "s", color=INK, markersize=1.2)
-
-
-def _paint(ax: Axes, grid: Array, colors: Array) -> None:
-    side = round(len(grid) ** 0.5)
-    (left, bottom), (right, top) = grid[0], grid[-1]
-    pixels = (255 * colors).astype(np.uint8).reshape(side, side, 4)
-    ax.imshow(
-        pixels,
-        extent=(left, right, bottom, top),
-        origin="lower",
-        aspect="auto",
-        interpolation="nearest",
-    )
 
 
 def plot_svm(svm: Any, X: ArrayLike, y: ArrayLike, *, title: str, ax: Axes | None = None) -> Axes:
@@ -92,7 +74,7 @@ def plot_lines(
     X: ArrayLike, y: ArrayLike, lines: Mapping[str, tuple], *, title: str, ax: Axes | None = None
 ) -> Axes:
     """A few rows labelled −1 and +1, and each named line w·x + b = 0, given as ``(w, b)``."""
-    ax, points = _axes(ax), np.asarray(X)
+    ax, points = axes_for(ax, title), np.asarray(X)
     for label, color, marker in zip([-1, 1], class_colors(2), "os", strict=True):
         x1, x2 = points[np.equal(y, label)].T
         ax.scatter(x1, x2, s=90, color=color, marker=marker, label=f"${label:+}$", zorder=3)
@@ -102,6 +84,6 @@ def plot_lines(
         foot = -b * np.asarray(w) / np.dot(w, w)
         along = np.array([-w[1], w[0]])
         ax.axline(tuple(foot), foot + along, color=INK, linestyle=dashes, label=literal(name))
-    ax.set(xlabel="feature 1", ylabel="feature 2", title=literal(title))
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    ax.set(xlabel="feature 1", ylabel="feature 2")
+    ax.legend(**BESIDE)
     return ax

@@ -10,7 +10,8 @@ from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 
-from btsvm.plots.style import BLUE, PURPLE, SKY, TEST, TRAIN, TRUTH, _axes, literal
+from btsvm.plots._drawing import BESIDE, axes_for
+from btsvm.plots.style import BLUE, PURPLE, SKY, TEST, TRAIN, TRUTH, literal
 
 __all__ = ["plot_errors", "plot_splits"]
 
@@ -44,7 +45,7 @@ def plot_splits(
     if len(lines[0]) == 2:
         del colors["validation"]
     n_rows = max(np.concatenate(line).max() for line in lines) + 1
-    ax = _axes(ax, (8.6, min(1.3 + 0.27 * len(lines), 4.2)))
+    ax = axes_for(ax, title, (8.6, min(1.3 + 0.27 * len(lines), 4.2)))
     roles = np.full((len(lines), n_rows), np.nan)
     for number, line in enumerate(lines):
         for role, rows in enumerate(line):
@@ -62,12 +63,12 @@ def plot_splits(
         edgecolor="white",
         linewidth=1.5,
     )
-    ax.set(xlabel="row", ylabel="split", title=literal(title), ylim=(len(lines) + 0.5, 0.5))
+    ax.set(xlabel="row", ylabel="split", ylim=(len(lines) + 0.5, 0.5))
     ax.set_yticks(range(1, len(lines) + 1, 1 + len(lines) // 16))
     ax.spines[:].set_visible(False)
     ax.tick_params(length=0)
     keys = [Patch(color=color, label=role) for role, color in colors.items()]
-    ax.legend(handles=keys, loc="center left", bbox_to_anchor=(1, 0.5), handlelength=1)
+    ax.legend(handles=keys, handlelength=1, **BESIDE)
     return ax
 
 
@@ -81,7 +82,7 @@ def plot_errors(errors: pd.DataFrame, *, title: str, ax: Axes | None = None) -> 
     >>> plot_errors(errors, title="Too low", ax=Figure().subplots()).get_title()
     'Too low'
     """
-    ax = _axes(ax, (8.6, 3.9))
+    ax = axes_for(ax, title, (8.6, 3.9))
     violins: dict = ax.violinplot(errors.to_numpy(), showmeans=True, showextrema=False, widths=0.8)
     for body in violins["bodies"]:
         body.set(facecolor=SKY, alpha=0.6)
@@ -89,6 +90,6 @@ def plot_errors(errors: pd.DataFrame, *, title: str, ax: Axes | None = None) -> 
     ax.axhline(0, color=TRUTH, linestyle="--", linewidth=1.5, label="the truth")
     names = [literal(fill(str(name), 9, break_on_hyphens=False)) for name in errors.columns]
     ax.set_xticks(range(1, len(names) + 1), names)
-    ax.set(ylabel="estimate − truth (points)", title=literal(title), xlim=(0.5, len(names) + 0.5))
+    ax.set(ylabel="estimate − truth (points)", xlim=(0.5, len(names) + 0.5))
     ax.legend(loc="upper right", ncols=2)
     return ax

@@ -7,18 +7,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike, NDArray
 
-from btsvm.plots.style import (
-    BLUE,
-    GREY,
-    INK,
-    MODEL_COLORS,
-    PALE,
-    SKY,
-    TRUTH,
-    _axes,
-    class_colors,
-    literal,
-)
+from btsvm.plots._drawing import BESIDE, axes_for
+from btsvm.plots._marks import model_color, name_models
+from btsvm.plots.style import BLUE, INK, PALE, SKY, TRUTH, class_colors, literal
 from btsvm.study._measures import MEASURES
 
 _MARKERS = "osD^vPX*"
@@ -46,28 +37,22 @@ def plot_scores(
     >>> plot_scores(summary).get_xlabel()
     'accuracy, with its interval'
     """
-    ax = _axes(ax, (8.6, min(4.2, 1.4 + 0.4 * len(summary))))
+    ax = axes_for(ax, title, (8.6, min(4.2, 1.4 + 0.4 * len(summary))))
     places = range(len(summary))
-    colors = [_color(name) for name in summary.index]
+    colors = [model_color(name) for name in summary.index]
     ax.hlines(places, summary["low"], summary["high"], colors=colors, linewidth=4, alpha=0.55)
     measure = "accuracy" if "accuracy" in summary else summary.columns[0]
     ax.scatter(summary[measure], places, color=colors, s=90, zorder=3)
     for place, score in enumerate(summary[measure]):
-        ax.annotate(
-            f"{score:.3f}",
-            (score, place),
-            xytext=(0, 7),
-            textcoords="offset points",
-            ha="center",
-            fontsize=10,
-        )
+        text = f"{score:.3f}"
+        ax.annotate(text, (score, place), (0, 7), textcoords="offset points", ha="center", size=10)
     if paper is not None:
         claimed = pd.Series(paper).reindex(summary.index)
         ax.plot(claimed, places, "x", color=INK, ms=9, mew=2.5, zorder=4, label="the paper")
-        ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), handletextpad=0)
-    _name_models(ax, list(summary.index))
+        ax.legend(handletextpad=0, **BESIDE)
+    name_models(ax, list(summary.index))
     words = MEASURES[measure].words if measure in MEASURES else literal(measure)
-    ax.set(xlabel=f"{words}, with its interval", title=literal(title))
+    ax.set(xlabel=f"{words}, with its interval")
     return ax
 
 
@@ -82,18 +67,18 @@ def plot_against_ceiling(
     >>> len(plot_against_ceiling(scores, title="Accuracy").get_legend().get_texts())
     2
     """
-    ax = _axes(ax)
+    ax = axes_for(ax, title)
     places, models = np.arange(len(scores)), scores.drop(columns="ceiling")
     ax.hlines(scores["ceiling"], places - 0.4, places + 0.4, TRUTH, linewidth=2, label="ceiling")
     shifts = np.linspace(-0.4, 0.4, models.shape[1] + 2)[1:-1]
     for number, (name, values) in enumerate(models.items()):
-        marker = _MARKERS[number % len(_MARKERS)]
-        ax.plot(places + shifts[number], values, marker, color=_color(name), label=literal(name))
+        color, marker = model_color(name), _MARKERS[number % len(_MARKERS)]
+        ax.plot(places + shifts[number], values, marker, color=color, label=literal(name))
     ax.set_xticks(places, [literal(name) for name in scores.index])
-    ax.set(xlabel=scores.index.name, title=title)
+    ax.set(xlabel=literal(scores.index.name or ""))
     ax.grid(axis="y", color=PALE)
     if legend:
-        ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), handletextpad=0.3, handlelength=1)
+        ax.legend(handletextpad=0.3, handlelength=1, **BESIDE)
     return ax
 
 
@@ -106,14 +91,14 @@ def plot_map(points: ArrayLike, y: ArrayLike, *, title: str, ax: Axes | None = N
     >>> [text.get_text() for text in ax.get_legend().get_texts()]
     ['a (2)', 'b (1)']
     """
-    ax = _axes(ax)
+    ax = axes_for(ax, title)
     classes, codes = np.unique(np.asarray(y), return_inverse=True)
     for code, (label, color) in enumerate(zip(classes, class_colors(len(classes)), strict=True)):
         across, up = np.asarray(points)[codes == code].T
         name, marker = f"{literal(label)} ({len(up)})", _MARKERS[code % len(_MARKERS)]
         ax.scatter(across, up, s=30, color=color, marker=marker, linewidths=0.3, label=name)
     ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=len(classes) // 4 + 1, fontsize=10)
-    ax.set(xticks=[], yticks=[], title=title)
+    ax.set(xticks=[], yticks=[])
     return ax
 
 
@@ -126,14 +111,14 @@ def plot_ablation(scores: pd.DataFrame, *, title: str, ax: Axes | None = None) -
     >>> plot_ablation(scores, title="Glass").lines[0].get_label()
     'M = 15'
     """
-    ax = _axes(ax)
-    parts = [str(part).replace(" ", "\n", 1) for part in scores.columns]
+    ax = axes_for(ax, title)
+    parts = [literal(part).replace(" ", "\n", 1) for part in scores.columns]
     for number, (size, line) in enumerate(scores.iterrows()):
         color, marker = (SKY, BLUE, INK)[number % 3], _MARKERS[number % len(_MARKERS)]
-        ax.plot(parts, line, marker=marker, color=color, label=f"M = {size}")
+        ax.plot(parts, line, marker=marker, color=color, label=f"M = {literal(size)}")
     ax.legend(loc="lower right")
     ax.grid(axis="y", color=PALE)
-    ax.set(ylabel="accuracy", title=title)
+    ax.set(ylabel="accuracy")
     return ax
 
 
@@ -146,15 +131,15 @@ def plot_heat(scores: pd.DataFrame, *, title: str, ax: Axes | None = None) -> Ax
     >>> [text.get_text() for text in plot_heat(scores, title="Glass").texts]
     ['0.500', '0.625']
     """
-    ax = _axes(ax)
+    ax = axes_for(ax, title)
     values = scores.to_numpy(dtype=float)
     ax.imshow(values, cmap="Blues", aspect="auto", origin="lower")
     for (row, column), score in np.ndenumerate(values):
         ink = "white" if score > values.min() + 0.6 * np.ptp(values) else INK
         ax.text(column, row, f"{score:.3f}", ha="center", va="center", color=ink)
-    ax.set_xticks(range(scores.shape[1]), scores.columns)
-    ax.set_yticks(range(len(scores)), scores.index)
-    ax.set(xlabel="neighbours K", ylabel="threshold C", title=title)
+    ax.set_xticks(range(scores.shape[1]), map(literal, scores.columns))
+    ax.set_yticks(range(len(scores)), map(literal, scores.index))
+    ax.set(xlabel="neighbours K", ylabel="threshold C")
     return ax
 
 
@@ -169,14 +154,14 @@ def plot_timeline(
     >>> [round(float(bar.get_y()), 1) for bar in ax.patches]
     [-0.3, 0.0, -0.3]
     """
-    ax = _axes(ax, (8.6, 3))
+    ax = axes_for(ax, title, (8.6, 3))
     for place, (name, pieces) in enumerate(spans.items()):
         starts, ends = np.transpose(sorted(pieces)) - min(pieces)[0]
         lanes = _lanes(starts, ends)
         heights = place + 0.3 * (lanes - lanes.max() / 2)
-        ax.barh(heights, ends - starts, 0.3, starts, color=_color(name), edgecolor="white")
-    _name_models(ax, list(spans))
-    ax.set(xlabel="seconds", title=title)
+        ax.barh(heights, ends - starts, 0.3, starts, color=model_color(name), edgecolor="white")
+    name_models(ax, list(spans))
+    ax.set(xlabel="seconds")
     return ax
 
 
@@ -188,15 +173,3 @@ def _lanes(starts: NDArray[np.float64], ends: NDArray[np.float64]) -> NDArray[np
         lanes[piece] = np.argmax(busy_until <= start)
         busy_until[lanes[piece]] = end
     return lanes
-
-
-def _color(name: object) -> str:
-    # A variant such as "ensemble, linear" keeps its model's colour.
-    return MODEL_COLORS.get(str(name).partition(",")[0], GREY)
-
-
-def _name_models(ax: Axes, names: Sequence[object]) -> None:
-    ax.set_yticks(range(len(names)), [literal(name) for name in names])
-    ax.set_ylim(len(names) - 0.5, -0.8)
-    ax.grid(axis="x", color=PALE)
-    ax.set_axisbelow(True)

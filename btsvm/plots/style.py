@@ -1,12 +1,8 @@
 """Type and colours that every figure shares."""
 
-from typing import Any
-
 import matplotlib as mpl
-import matplotlib.pyplot as plt
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.colors import to_hex, to_rgba_array
+from matplotlib.colors import to_hex
 
 from btsvm.plots._drawing import PALETTE, STYLE
 
@@ -39,21 +35,6 @@ def class_colors(n_classes: int) -> list[str]:
     return [to_hex(color) for color in mpl.colormaps["viridis"](np.linspace(0, 0.95, n_classes))]
 
 
-def _tints(colors: Any, strength: Any) -> Any:
-    """RGBA rows for `colors` thinned with white: 0 is white, and 1 the colour itself."""
-    return 1 - np.reshape(strength, (-1, 1)) * (1 - to_rgba_array(colors))
-
-
 def literal(text: object) -> str:
     """A name from the user's data, made safe from matplotlib's ``$...$`` mathematics."""
     return str(text).replace("$", r"\$")
-
-
-def _shortened(label: object, longest: int = 22) -> str:
-    name, half = " ".join(str(label).split()), longest // 2
-    # Cut from the middle, as long names often differ only at the end.
-    return name if len(name) <= longest else f"{name[: half - 1]}…{name[-half:]}"
-
-
-def _axes(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
-    return ax if ax is not None else plt.subplots(figsize=size)[1]

@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike, NDArray
 
-from btsvm.plots.style import GREY, INK, PALE, RIGHT, WRONG, _axes, class_colors, literal
+from btsvm.plots._drawing import axes_for
+from btsvm.plots.style import GREY, INK, PALE, RIGHT, WRONG, class_colors, literal
 
 _Splits = Sequence[tuple[list, list]]
 
@@ -26,7 +27,7 @@ def plot_tree(
     Nodes are numbered from 1 in the order of `splits`. If `lit` lists the positions of some
     nodes, the others are pale.
     """
-    ax = _axes(ax)
+    ax = axes_for(ax, title)
     places = _places(splits, classes)
     lit = range(len(splits)) if lit is None else lit
     size = 12 if len(classes) <= 12 else 8
@@ -53,7 +54,7 @@ def plot_tree(
         )
     depth = max(*xs, 1)
     room = 1.1 + 0.05 * max(len(str(label)) for label in classes)
-    ax.set(xlim=(-0.1 * depth, room * depth), ylim=(len(leaves) - 0.5, -0.5), title=title)
+    ax.set(xlim=(-0.1 * depth, room * depth), ylim=(len(leaves) - 0.5, -0.5))
     ax.set_axis_off()
     return ax
 
@@ -82,7 +83,7 @@ def plot_walk(
 
     The node of class `truth` is blue, and one that wrongly takes the row is red.
     """
-    ax, margins = _axes(ax, (8.6, 3.0)), np.asarray(margins)
+    ax, margins = axes_for(ax, title, (8.6, 3.0)), np.asarray(margins)
     names = [f"{number}. {literal(label)}?" for number, label in enumerate(labels, 1)]
     stop = int(np.append(margins > 0, True).argmax())
     colors = [
@@ -92,18 +93,12 @@ def plot_walk(
     ax.bar_label(ax.barh(names, margins, color=colors), fmt="%+.2f", padding=4)
     if stop + 1 < len(names):
         ax.axhspan(stop + 0.5, len(names) - 0.5, color=PALE, zorder=0)
-        ax.text(
-            0.99,
-            stop + 1,
-            "never asked",
-            ha="right",
-            va="center",
-            transform=ax.get_yaxis_transform(),
-        )
+        across = ax.get_yaxis_transform()
+        ax.text(0.99, stop + 1, "never asked", ha="right", va="center", transform=across)
     ax.axvline(0, color=INK, linewidth=1.5)
     ax.margins(x=0.15)
     ax.invert_yaxis()
-    ax.set(xlabel="margin: the node refuses the row (left) or claims it (right)", title=title)
+    ax.set(xlabel="margin: the node refuses the row (left) or claims it (right)")
     return ax
 
 
@@ -112,11 +107,11 @@ def plot_orders(leads: ArrayLike, *, title: str, ax: Axes | None = None) -> Axes
 
     Each contest is a dot: blue for a win, red for a loss and grey for a draw. Equal leads stack up.
     """
-    ax, leads = _axes(ax, (8.6, 3.0)), np.sort(np.asarray(leads).round(9))
+    ax, leads = axes_for(ax, title, (8.6, 3.0)), np.sort(np.asarray(leads).round(9))
     heights = 1 + np.arange(len(leads)) - np.searchsorted(leads, leads)
     colors = np.select([leads > 0, leads < 0], [RIGHT, WRONG], GREY)
     ax.scatter(leads, heights, c=colors, s=70, edgecolors="white", linewidths=0.6)
     ax.axvline(0, color=INK, linewidth=1, zorder=0)
     ax.locator_params(axis="y", integer=True)
-    ax.set(xlabel="paper's order minus random, in points", ylabel="contests", title=title)
+    ax.set(xlabel="paper's order minus random, in points", ylabel="contests")
     return ax

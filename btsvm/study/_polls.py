@@ -22,11 +22,20 @@ Setting = tuple[float, int, int, str]
 
 
 class Outcome(NamedTuple):
-    """For each row: the classes' shares before and after step 4, and whether it went there."""
+    """For each row: the shares before and after step 4, whether it went there, and its classes."""
 
     before: Array
     after: Array
     weighted: Mask
+    truth: Indices
+    plain: Indices
+    final: Indices
+
+    def fates(self) -> list[Mask]:
+        """The rows that the vote settled, that step 4 only weighed, that it fixed, and broke."""
+        was_right, is_right = self.plain == self.truth, self.final == self.truth
+        weighed = self.weighted & (was_right == is_right)
+        return [~self.weighted, weighed, is_right & ~was_right, was_right & ~is_right]
 
 
 class _Fold(NamedTuple):
@@ -105,7 +114,8 @@ class OutOfFoldPolls:
             decision, cells = fold.poll.decide(*setting), np.ix_(fold.test, fold.classes)
             before[cells], after[cells] = decision.plain_shares, decision.shares
             weighted[fold.test] = decision.weighted
-        return Outcome(before[self.tested], after[self.tested], weighted[self.tested])
+        parts = before, after, weighted, self.truth, before.argmax(axis=1), after.argmax(axis=1)
+        return Outcome._make(part[self.tested] for part in parts)
 
     def neighbors(self, size: str, row: int, n_neighbors: int) -> Indices:
         """A row's nearest rows among those that its ensemble trained on."""

@@ -7,16 +7,16 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
-from btsvm._utils.uncertainty import Floats, as_numbers
-from btsvm.comparison import corrected_t, independent_z, paired_t
+from btsvm._utils.uncertainty import as_numbers
+from btsvm.comparison import independent_z
 from btsvm.intervals import wilson
 from btsvm.plots._drawing import mark_cuts
-from btsvm.plots.comparison import _COLOR_A, _COLOR_B
+from btsvm.plots._marks import COLOR_A, COLOR_B
 from btsvm.plots.style import GREEN, GREY, INK, PALE, RIGHT, WRONG
 from btsvm.progress import progress
+from btsvm.study._experiments import LEVELS, both_intervals
 from btsvm.widgets._controls import menu, slider, stepped
 from btsvm.widgets.explorer import Explorer
-from btsvm.widgets.intervals import _level_slider
 
 # Multiples of 20, so that 85% and 75% are always whole numbers of rows.
 _TOTALS = [(f"{n:,}", n) for n in (20, 40, 60, 80, 100, 140, 200, 400, 1000, 2000, 5000, 9000)]
@@ -42,7 +42,7 @@ class GapExplorer(Explorer):
         controls = {
             "total_a": stepped("A's test rows", 100, _TOTALS),
             "total_b": stepped("B's test rows", 5000, _TOTALS),
-            "confidence": _level_slider(),
+            "confidence": stepped("level", 0.95, LEVELS),
             "accuracy_a": slider("A's accuracy", 0.85, 0.65, 1, 0.01, ".0%"),
             "accuracy_b": slider("B's accuracy", 0.75, 0.65, 1, 0.01, ".0%"),
         }
@@ -66,9 +66,7 @@ class GapExplorer(Explorer):
     def _draw_frame(self) -> str:
         total_a, total_b, confidence = self["total_a"], self["total_b"], self["confidence"]
         a, b = round(self["accuracy_a"] * total_a), round(self["accuracy_b"] * total_b)
-        for row, (correct, total, color) in enumerate(
-            [(a, total_a, _COLOR_A), (b, total_b, _COLOR_B)]
-        ):
+        for row, correct, total, color in [(0, a, total_a, COLOR_A), (1, b, total_b, COLOR_B)]:
             self._models.plot(wilson(correct, total, confidence), [row] * 2, "|-", c=color, ms=22)
             self._models.plot(correct / total, row, "o", color=color, markersize=8)
         with warnings.catch_warnings(record=True) as doubts:
@@ -116,7 +114,7 @@ class AlarmExplorer(Explorer):
         repeats = sorted({r for r in (1, 2, 3, 5, most) if r <= most})
         settings = [(world, r) for world in worlds for r in repeats]
         self._intervals = {
-            (world, r): _both_intervals(worlds[world][:, :, :r])
+            (world, r): both_intervals(worlds[world][:, :, :r])
             for world, r in progress(settings, "Testing")
         }
         controls = {
@@ -169,14 +167,3 @@ class AlarmExplorer(Explorer):
             f"The paired t test declares one in {rates[0]:.1%} of them, "
             f"and the corrected t test in {rates[1]:.1%}."
         )
-
-
-def _both_intervals(studies: Floats) -> Floats:
-    """An array indexed by test, study and end."""
-    folds = studies.shape[-1]
-    return np.array(
-        [
-            [paired_t(a, b).interval for a, b in studies],
-            [corrected_t(a, b, n_train=folds - 1, n_test=1).interval for a, b in studies],
-        ]
-    )

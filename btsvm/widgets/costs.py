@@ -2,12 +2,11 @@
 
 from typing import Any
 
-import numpy as np
 from matplotlib.figure import Figure
-from scipy.special import expit
 
 from btsvm.datasets.clinics import screening_outcomes
 from btsvm.plots.style import BLUE, GREEN, INK
+from btsvm.study._experiments import FINE_THRESHOLDS
 from btsvm.widgets._controls import stepped
 from btsvm.widgets.explorer import Explorer
 
@@ -16,7 +15,6 @@ __all__ = ["CostExplorer"]
 # Each cost's cheapest threshold, 1 / (1 + cost), is one of the steps.
 _THRESHOLDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 _MISS_COSTS, _PREVALENCES = (1, 4, 9, 19, 49), (0.01, 0.05, 0.2, 0.5)
-_ALL_THRESHOLDS = expit(np.linspace(-14, 14, 200))
 
 
 class CostExplorer(Explorer):
@@ -57,7 +55,7 @@ class CostExplorer(Explorer):
 
     def _draw_frame(self) -> str:
         world, threshold = (self["prevalence"], self["miss_cost"]), self["threshold"]
-        curve, steps = (screening_outcomes(cuts, *world) for cuts in (_ALL_THRESHOLDS, _THRESHOLDS))
+        curve, steps = (screening_outcomes(cuts, *world) for cuts in (FINE_THRESHOLDS, _THRESHOLDS))
         now, least, cheapest = steps.loc[threshold], steps["cost"].min(), steps["cost"].idxmin()
         dot: Any = {"color": INK, "marker": "o", "markersize": 10, "linestyle": "", "zorder": 3}
         for rows, at, look in [(curve, curve.index, {"color": BLUE}), (now, threshold, dot)]:

@@ -12,10 +12,12 @@ from numpy.typing import ArrayLike
 from btsvm import datasets, metrics
 from btsvm._utils.wording import listed
 from btsvm.intervals import wilson
-from btsvm.plots import ensemble as draw
+from btsvm.plots._drawing import tints
+from btsvm.plots._fates import draw_fates, draw_neighbors, draw_shares, fate_keys, share_axes
+from btsvm.plots._marks import paint, show_plane
 from btsvm.plots.fonts import fonts_for
-from btsvm.plots.plane import _paint, make_grid
-from btsvm.plots.style import _tints, class_colors
+from btsvm.plots.plane import make_grid
+from btsvm.plots.style import class_colors
 from btsvm.study._polls import MAX_NEIGHBORS, MAX_TREES, Outcome, OutOfFoldPolls, Setting
 from btsvm.widgets._controls import menu, slider
 from btsvm.widgets.explorer import Explorer
@@ -100,8 +102,8 @@ class EnsembleExplorer(Explorer):
         return self._polls.outcome(self["max_samples"], self._setting)
 
     def _next_changed(self) -> int | None:
-        before, after, _ = self._outcome()
-        changed = np.flatnonzero(before.argmax(axis=1) != after.argmax(axis=1)).tolist()
+        outcome = self._outcome()
+        changed = np.flatnonzero(outcome.plain != outcome.final).tolist()
         return min(changed, key=lambda row: row <= self["row"], default=None)
 
     def _pick_next_changed(self, _button: object) -> None:
@@ -114,10 +116,21 @@ class EnsembleExplorer(Explorer):
         self._refresh()
 
     def _draw_scene(self, figure: Figure) -> None:
-        self._open_table(self["data"])
-        self._add_axes(figure)
+        polls = self._open_table(self["data"])
+        self._map, self._shares = figure.subplots(1, 2, width_ratios=[2.9, 1])
+        show_plane(self._map, make_grid(polls.places, 2))
+        self._map.spines[:].set_visible(False)
+        self._map.legend(
+            handles=fate_keys(),
+            ncols=4,
+            loc="upper center",
+            bbox_to_anchor=(0.5, 0),
+            handletextpad=0,
+            columnspacing=0.8,
+        )
+        share_axes(self._shares, polls.classes)
 
-    def _open_table(self, name: str) -> None:
+    def _open_table(self, name: str) -> OutOfFoldPolls:
         if name not in self._tables:
             self._tables[name] = OutOfFoldPolls(*_BUILT_IN[name]())
         polls = self._polls = self._tables[name]
@@ -130,44 +143,21 @@ class EnsembleExplorer(Explorer):
         self.set(row=0)
         self.set(row=self._next_changed() or 0)
         self._use_fonts(fonts_for(polls.classes))
-
-    def _add_axes(self, figure: Figure) -> None:
-        polls = self._polls
-        self._map, self._shares = figure.subplots(1, 2, width_ratios=[2.9, 1])
-        (left, bottom), (right, top) = make_grid(polls.places, 2)[[0, -1]]
-        self._map.set(xlim=(left, right), ylim=(bottom, top), xticks=[], yticks=[])
-        self._map.spines[:].set_visible(False)
-        self._map.legend(
-            handles=draw._fate_keys(),
-            ncols=4,
-            loc="upper center",
-            bbox_to_anchor=(0.5, 0),
-            handletextpad=0,
-            columnspacing=0.8,
-        )
-        draw._share_axes(self._shares, polls.classes)
+        return polls
 
     def _draw_frame(self) -> str:
         polls, size, place = self._polls, self["max_samples"], self["row"]
-        row, truth = polls.tested[place], polls.truth[polls.tested]
-        before, after, weighted = self._outcome()
-        plain, final = before.argmax(axis=1), after.argmax(axis=1)
-        fixed = (plain != truth) & (final == truth)
-        broken = (plain == truth) & (final != truth)
+        row, outcome = polls.tested[place], self._outcome()
+        before, after, weighted, truth, plain, final = outcome
+        *_, fixed, broken = fates = outcome.fates()
         neighbors = polls.neighbors(size, row, self["n_neighbors"])
 
         if self._grid is not None:
             classes, close = polls.regions(size, row, self._setting)
-            settled, weighed = _tints(self._colors, 0.36), _tints(self._colors, 0.14)
-            _paint(
-                self._map, self._grid, np.where(close[:, None], weighed[classes], settled[classes])
-            )
-        fates = [~weighted, weighted & ~fixed & ~broken, fixed, broken]
-        draw._draw_fates(self._map, polls.places[polls.tested], self._colors[final], fates)
-        draw._draw_neighbors(self._map, polls.places, row, neighbors)
-        draw._draw_shares(
-            self._shares, polls.classes, before[place], after[place], self["threshold"]
-        )
+            paint(self._map, self._grid, tints(self._colors[classes], np.where(close, 0.14, 0.36)))
+        draw_fates(self._map, polls.places[polls.tested], self._colors[final], fates)
+        draw_neighbors(self._map, polls.places, row, neighbors)
+        draw_shares(self._shares, polls.classes, before[place], after[place], self["threshold"])
         self._map.set_title(
             f"Step 4 fixed {fixed.sum()} and broke {broken.sum()} of {len(final):,}"
         )

@@ -1,28 +1,20 @@
 """Explorers of confidence intervals."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from scipy.stats import binom
 
 from btsvm.intervals import clopper_pearson, coverage, wald, wilson
 from btsvm.plots._drawing import mark_cuts
-from btsvm.plots.intervals import _draw_misses, _label_misses
+from btsvm.plots._marks import draw_misses, label_misses
 from btsvm.plots.style import BLUE, GREEN, INK, ORANGE, PALE, PURPLE, SKY
+from btsvm.study._experiments import LEVELS, likely_counts, sampled_counts
 from btsvm.widgets._controls import menu, slider, stepped
 from btsvm.widgets.explorer import Explorer
 
 # Multiples of 20, so that every accuracy on the slider is a whole number of rows.
 _TOTALS = [20, 40, 60, 100, 200, 400, 1000, 2000, 4000, 10_000]
 _METHODS = {"Wilson": wilson, "Wald": wald, "Clopper–Pearson": clopper_pearson}
-
-
-def _level_slider() -> Any:
-    return stepped(
-        "level", 0.95, [(f"{level:.0%}", level) for level in (0.5, 0.8, 0.9, 0.95, 0.99)]
-    )
 
 
 class IntervalExplorer(Explorer):
@@ -41,7 +33,7 @@ class IntervalExplorer(Explorer):
         controls = {
             "total": stepped("test rows N", 100, [(f"{total:,}", total) for total in _TOTALS]),
             "accuracy": slider("accuracy", 0.8, 0.5, 1, 0.05, ".0%"),
-            "confidence": _level_slider(),
+            "confidence": stepped("level", 0.95, LEVELS),
         }
         alt = (
             "Left: Wilson's interval, under the scores that models at its two ends would get. "
@@ -71,10 +63,8 @@ class IntervalExplorer(Explorer):
         correct = round(accuracy * total)
         low, high = interval = wilson(correct, total, confidence)
         for p, color in [(low, PURPLE), (high, GREEN)]:
-            first, last = binom.interval(0.9999, total, p)
-            counts = np.arange(first, last + 1)
-            chances = binom.pmf(counts, total, p)
-            edges = (np.append(counts, last + 1) - 0.5) / total
+            counts, chances = likely_counts(p, total)
+            edges = (np.append(counts, counts[-1] + 1) - 0.5) / total
             heights = np.append(chances / chances.max(), 0)
             self._ends.fill_between(edges, heights, step="post", color=color, alpha=0.5, lw=0)
         self._ends.plot([accuracy] * 2, [-0.1, 1.05], color=ORANGE)
@@ -109,7 +99,7 @@ class CoverageExplorer(Explorer):
             "method": menu("method", "Wilson", _METHODS),
             "p": slider("true accuracy", 0.8, 0.6, 0.99, 0.01, ".0%"),
             "total": stepped("test rows N", 30, [20, 30, 50, 100, 200, 500]),
-            "confidence": _level_slider(),
+            "confidence": stepped("level", 0.95, LEVELS),
             "batch": slider("another 100", 0, 0, 20),
         }
         alt = "A hundred intervals around a known accuracy, with crosses on the few that miss it."
@@ -117,17 +107,16 @@ class CoverageExplorer(Explorer):
 
     def _draw_scene(self, figure: Figure) -> None:
         self._ax = figure.subplots()
-        _label_misses(self._ax)
+        label_misses(self._ax)
         self._ax.set(xlim=(-1, 102), ylim=(0.2, 1.03))
 
     def _draw_frame(self) -> str:
         name, p, total, confidence = self["method"], self["p"], self["total"], self["confidence"]
         method = _METHODS[name]
-        # Each test set keeps its luck as the sliders move, so the picture shifts and does not jump.
-        luck = np.random.default_rng(self["batch"]).random(100)
-        intervals = [method(int(count), total, confidence) for count in binom.ppf(luck, total, p)]
+        counts = sampled_counts(p, total, self["batch"])
+        intervals = [method(count, total, confidence) for count in counts]
         held = sum(low <= p <= high for low, high in intervals)
-        _draw_misses(self._ax, intervals, p)
+        draw_misses(self._ax, intervals, p)
         mark_cuts(self._ax, np.arange(1, 101), [low for low, _ in intervals], INK, size=7)
         self._ax.set_title(f"{name}: {100 - held} of 100 intervals miss")
         return (

@@ -7,9 +7,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from btsvm._utils.arguments import check_count
-from btsvm.datasets.clinics import draw_visits, visit_scores
+from btsvm.datasets.clinics import draw_visits
 from btsvm.plots.style import GREY, INK, RIGHT, TRUTH, WRONG, class_colors
 from btsvm.progress import progress
+from btsvm.study._experiments import mean_visit_scores
 from btsvm.widgets._controls import stepped
 from btsvm.widgets.explorer import Explorer
 
@@ -38,9 +39,8 @@ class GroupExplorer(Explorer):
     def __init__(self, *, n_trials: int = 20, random_state: int = 0) -> None:
         check_count("n_trials", n_trials)
         self._seed = random_state
-        seeds = np.random.SeedSequence(random_state).spawn(n_trials)
         self._scores: dict[tuple, Any] = {
-            setting: sum(visit_scores(*setting, seed) for seed in seeds) / n_trials
+            setting: mean_visit_scores(*setting, n_trials, random_state)
             for setting in progress(list(product(_VISITS, _LIKENESSES)), "Clinics")
         }
         super().__init__(

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,18 +9,15 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
-from sklearn.metrics import confusion_matrix
-from sklearn.svm import SVC
 
-from btsvm._utils.arrays import Array
 from btsvm.comparison import mcnemar
-from btsvm.diagnosis import HoldOut, disagreement, error_causes, simulated_hold_out
+from btsvm.diagnosis import HoldOut, disagreement
 from btsvm.ensemble import DynamicWeightedEnsemble
 from btsvm.hierarchy import CLASS_DISTANCES
 from btsvm.intervals import wilson
-from btsvm.plots.many_classes import _cause_keys, _draw_causes
+from btsvm.plots._marks import cause_keys, draw_causes
 from btsvm.plots.style import BLUE, GREY, INK, WRONG, literal
-from btsvm.tree import BinaryTreeSVC
+from btsvm.study._experiments import ManyClasses, votes_and_answers
 from btsvm.widgets._controls import menu, slider
 from btsvm.widgets.explorer import Explorer
 
@@ -29,15 +25,6 @@ __all__ = ["ManyClassesExplorer", "VarietyExplorer"]
 
 # The map of mistakes shows the hardest of the first test rows, each wide enough to see.
 _SAMPLE, _HARDEST = 400, 100
-
-
-class _Outcome(NamedTuple):
-    """All that the picture and the read-out need to know of one fitted tree."""
-
-    confusion: Array
-    causes: pd.DataFrame
-    best_error: pd.Series
-    report: str
 
 
 class ManyClassesExplorer(Explorer):
@@ -60,9 +47,8 @@ class ManyClassesExplorer(Explorer):
     """
 
     def __init__(self, *, random_state: int = 0) -> None:
-        self._random_state = random_state
-        self._task = cache(self._make_task)
-        self._outcome = cache(self._fit)
+        self._task = cache(lambda n_classes: ManyClasses(n_classes, random_state))
+        self._tree = cache(lambda n_classes, **how: self._task(n_classes).try_tree(**how))
         super().__init__(
             {
                 "n_classes": menu("classes k", 30, [4, 10, 20, 30]),
@@ -72,23 +58,6 @@ class ManyClassesExplorer(Explorer):
             },
             alt="A tree's confusion matrix as a heat map, beside each class's error rate split "
             "into rows taken by an earlier node and rows refused by their own.",
-        )
-
-    def _make_task(self, n_classes: int) -> tuple[HoldOut, np.ndarray]:
-        """The rows, and what one-vs-one predicts for them."""
-        data = simulated_hold_out(n_classes, random_state=self._random_state)
-        return data, SVC(kernel="linear").fit(data.X_train, data.y_train).predict(data.X_test)
-
-    def _fit(self, n_classes: int, **settings: str) -> _Outcome:
-        data, rival = self._task(n_classes)
-        tree = BinaryTreeSVC(kernel="linear", random_state=self._random_state)
-        predicted = tree.set_params(**settings).fit(data.X_train, data.y_train).predict(data.X_test)
-        counts = error_causes(tree.splits_, data.y_test, predicted).sort_index()
-        return _Outcome(
-            confusion_matrix(data.y_test, predicted, normalize="true"),
-            counts[["taken", "refused"]].div(counts["rows"], axis=0),
-            pd.Series(data.best != data.y_test).groupby(data.y_test).mean(),
-            _report(data, predicted, rival, counts),
         )
 
     def _draw_scene(self, figure: Figure) -> None:
@@ -103,19 +72,20 @@ class ManyClassesExplorer(Explorer):
             ax.set_xticks(*ends)
             ax.xaxis.labelpad = -10
         self._matrix.yaxis.labelpad = -25
-        figure.legend(handles=_cause_keys(), loc="outside lower center", ncols=3)
+        figure.legend(handles=cause_keys(), loc="outside lower center", ncols=3)
 
     def _draw_frame(self) -> str:
-        outcome = self._outcome(**{name: self[name] for name in self.controls})
+        task = self._task(self["n_classes"])
+        predicted, confusion, counts = self._tree(**{name: self[name] for name in self.controls})
         edges = np.linspace(0, 1, self["n_classes"] + 1)
         # The square root keeps a thinly spread row visible beside a sharp one.
-        self._matrix.pcolormesh(edges, edges, colormaps["Blues"](np.sqrt(outcome.confusion)))
-        _draw_causes(self._errors, edges, outcome.causes, outcome.best_error)
+        self._matrix.pcolormesh(edges, edges, colormaps["Blues"](np.sqrt(confusion)))
+        draw_causes(self._errors, edges, counts.div(counts["rows"], axis=0), task.best_error)
         self._errors.set_title(
             f"{self['n_classes']} classes: {self['structure']}, {self['class_distance']}, "
             f"{self['routing']}"
         )
-        return outcome.report
+        return _report(task.data, predicted, task.rival, counts)
 
 
 class VarietyExplorer(Explorer):
@@ -143,17 +113,11 @@ class VarietyExplorer(Explorer):
             raise ValueError(
                 "ensembles must hold at least one ensemble, each of 2 members or more."
             )
-        self._y, self._rival, self._sizes = (
-            np.asarray(y),
-            np.asarray(one_vs_one),
-            range(1, most + 1),
-        )
+        self._y, self._rival = np.asarray(y), np.asarray(one_vs_one)
+        self._sizes = range(1, most + 1)
         self._votes, self._answers = {}, {}
         for name, model in ensembles.items():
-            poll, C, K = model.poll(X), model.threshold, model.n_neighbors
-            shares = [poll.decide(C, K, size, model.weighting).shares for size in self._sizes]
-            self._votes[name] = model.classes_[poll.votes]
-            self._answers[name] = model.classes_[np.argmax(shares, axis=2)]
+            self._votes[name], self._answers[name] = votes_and_answers(model, X, self._sizes)
         super().__init__(
             {
                 "variety": menu("variety from", next(iter(ensembles)), ensembles),

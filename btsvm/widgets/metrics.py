@@ -8,9 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from btsvm.metrics import by_threshold, f_beta
-from btsvm.plots.metrics import _colors, _depth, _ink
+from btsvm.metrics import by_threshold
+from btsvm.plots._drawing import BESIDE
+from btsvm.plots._marks import shade_cells
 from btsvm.plots.style import BLUE, GREEN, GREY, INK, ORANGE, literal
+from btsvm.study._experiments import f_by_threshold
 from btsvm.widgets._controls import menu, slider, stepped
 from btsvm.widgets.explorer import Explorer
 
@@ -63,10 +65,10 @@ class ThresholdExplorer(Explorer):
     def _draw_frame(self) -> str:
         row = self._table.iloc[round(100 * self["threshold"])]
         counts = row[_CELLS.ravel()].to_numpy().reshape(2, 2)
-        depth, edges = _depth(counts), [-0.5, 0.5, 1.5]
-        self._matrix.pcolormesh(edges, edges, _colors(depth), edgecolor=GREY, linewidth=0.5)
+        (colors, inks), edges = shade_cells(counts), [-0.5, 0.5, 1.5]
+        self._matrix.pcolormesh(edges, edges, colors, edgecolor=GREY, linewidth=0.5)
         for (down, across), name in np.ndenumerate(_CELLS):
-            text, color = f"{name} {counts[down, across]:,.0f}", _ink(depth[down, across])
+            text, color = f"{name} {counts[down, across]:,.0f}", inks[down, across]
             self._matrix.text(across, down, text, color=color, size=14, ha="center", va="center")
         self._matrix.set_title(f"Threshold {self['threshold']:.2f}")
         P, R = row["precision"], row["recall"]
@@ -110,24 +112,22 @@ class BetaExplorer(Explorer):
         for name, color in {"precision": ORANGE, "recall": GREEN}.items():
             self._ax.plot([], [], color=color, linestyle="--", label=name)
         self._ax.plot([], [], color=BLUE, linewidth=4, label="Fβ")
-        self._ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+        self._ax.legend(**BESIDE)
 
     def _draw_frame(self) -> str:
-        table = self._tables[self["task"]]
-        # A threshold that flags no row has no precision to draw.
-        table = table[table["TP"] + table["FP"] > 0]
-        f = f_beta(table["precision"], table["recall"], self["beta"])
-        best, threshold = table.iloc[f.argmax()], table.index[f.argmax()]
+        table = f_by_threshold(self._tables[self["task"]], self["beta"])
+        threshold = table["f"].idxmax()
+        best = table.loc[threshold]
         self._ax.plot(table["precision"], color=ORANGE, linestyle="--")
         self._ax.plot(table["recall"], color=GREEN, linestyle="--")
-        self._ax.plot(table.index, f, color=BLUE, linewidth=4)
+        self._ax.plot(table["f"], color=BLUE, linewidth=4)
         self._ax.axvline(threshold, color=INK, linestyle=":", linewidth=1.5)
-        _mark(self._ax, threshold, f.max())
+        _mark(self._ax, threshold, best["f"])
         name = literal(self["task"])
         self._ax.set_title(f"{name}: β = {self['beta']:g} prefers a threshold of {threshold:.2f}")
         return (
             f"{_outcome(best)}\n"
-            f"Precision {best['precision']:.2f}, recall {best['recall']:.2f}, Fβ {f.max():.2f}."
+            f"Precision {best['precision']:.2f}, recall {best['recall']:.2f}, Fβ {best['f']:.2f}."
         )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.figure import Figure
 
-from btsvm.plots.study import _color, _name_models
+from btsvm.plots._marks import model_color, name_models
 from btsvm.plots.style import GREY, INK, literal
 from btsvm.study import Trial
 from btsvm.widgets._controls import menu, slider
@@ -52,7 +52,7 @@ class FoldExplorer(Explorer):
         places = np.arange(scores.shape[1])
         ax.scatter(scores, np.tile(places, (len(scores), 1)), color=GREY, alpha=0.35, linewidths=0)
         ax.plot(scores.mean(), places, "|", color=INK, markersize=22, markeredgewidth=2)
-        _name_models(ax, list(scores))
+        name_models(ax, list(scores))
         ax.set_xlabel("accuracy (grey: every fold; black: their mean)")
 
     def _draw_frame(self) -> str:
@@ -60,7 +60,7 @@ class FoldExplorer(Explorer):
         leads = scores.eq(scores.max(axis=1), axis=0)
         fold = scores.iloc[self["fold"] - 1]
         winners = " and ".join(map(str, scores.columns[leads.iloc[self["fold"] - 1]]))
-        self._ax.scatter(fold, range(len(fold)), color=[_color(name) for name in scores], s=170)
+        self._ax.scatter(fold, range(len(fold)), color=list(map(model_color, scores)), s=170)
         self._ax.axvline(fold.max(), color=INK, linestyle=":", linewidth=1.2)
         self._ax.set_title(f"{literal(self['data'])}, had we tested only on fold {self['fold']}")
         tally = "; ".join(f"{name} {count}" for name, count in leads.sum().items())

@@ -3,11 +3,13 @@
 import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
-from sklearn.svm import SVC
 
+from btsvm.plots._drawing import BESIDE, tints
+from btsvm.plots._marks import show_plane
 from btsvm.plots.plane import make_grid
-from btsvm.plots.style import INK, TEST, TRAIN, _tints, class_colors
+from btsvm.plots.style import INK, TEST, TRAIN, class_colors
 from btsvm.progress import progress
+from btsvm.study._experiments import svms_by_gamma
 from btsvm.widgets._controls import stepped
 from btsvm.widgets.explorer import Explorer
 
@@ -37,9 +39,8 @@ class SVMExplorer(Explorer):
         self._grid = make_grid(self._X, _SIDE)
         self._svms, self._scores = {}, {}
         for penalty in progress(_PENALTIES, "Fitting"):
-            svms = self._svms[penalty] = [SVC(C=penalty, gamma=g).fit(self._X, y) for g in _GAMMAS]
-            scores = [(svm.score(self._X, y), svm.score(test, y_test)) for svm in svms]
-            self._scores[penalty] = np.array(scores)
+            fits = svms_by_gamma((self._X, y), (test, y_test), penalty, _GAMMAS)
+            self._svms[penalty], self._scores[penalty] = fits
         super().__init__(
             {"gamma": stepped("γ", 0.01, _GAMMAS), "penalty": stepped("penalty", 10, _PENALTIES)},
             alt="Left, an SVM's boundary through two classes of rows. Right, its training and test "
@@ -48,8 +49,7 @@ class SVMExplorer(Explorer):
 
     def _draw_scene(self, figure: Figure) -> None:
         self._map, self._curves = figure.subplots(1, 2)
-        (left, bottom), (right, top) = self._grid[[0, -1]]
-        self._map.set(xlim=(left, right), ylim=(bottom, top), xticks=[], yticks=[])
+        show_plane(self._map, self._grid)
         self._map.set(xlabel="feature 1", ylabel="feature 2")
         lowest = min(scores.min() for scores in self._scores.values())
         self._curves.set(xscale="log", xlim=(0.007, 140), ylim=(lowest - 0.03, 1.02))
@@ -57,7 +57,7 @@ class SVMExplorer(Explorer):
         self._curves.xaxis.set_major_formatter("{x:g}")
         for name, color in {"training": TRAIN, "test": TEST}.items():
             self._curves.plot([], [], color=color, label=name)
-        self._curves.legend(loc="center left", bbox_to_anchor=(1, 0.5), handlelength=1)
+        self._curves.legend(handlelength=1, **BESIDE)
 
     def _draw_frame(self) -> str:
         penalty, gamma, colors = self["penalty"], self["gamma"], np.array(class_colors(2))
@@ -65,7 +65,7 @@ class SVMExplorer(Explorer):
         svm = self._svms[penalty][place]
         margins = svm.decision_function(self._grid)
         surface = np.column_stack([self._grid, margins]).T.reshape(3, _SIDE, _SIDE)
-        self._map.contourf(*surface, [-np.inf, 0, np.inf], colors=_tints(colors, 0.28))
+        self._map.contourf(*surface, [-np.inf, 0, np.inf], colors=tints(colors, 0.28))
         self._map.contour(*surface, [0], colors=INK, linewidths=1.5)
         self._map.scatter(*self._X.T, c=colors[self._codes], s=26, edgecolors="white", zorder=3)
         self._map.set_title(f"γ = {gamma:g}")

@@ -4,7 +4,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from btsvm.datasets import make_toy
-from btsvm.plots.plane import _draw_borders, make_grid, plot_regions, plot_rows
+from btsvm.plots._marks import draw_borders, show_plane
+from btsvm.plots.plane import make_grid, plot_regions, plot_rows
 from btsvm.plots.tree import plot_tree
 from btsvm.tree import BinaryTreeSVC
 from btsvm.widgets._controls import menu, slider
@@ -43,8 +44,7 @@ class PeelingExplorer(Explorer):
 
     def _draw_scene(self, figure: Figure) -> None:
         self._plane, self._diagram = figure.subplots(1, 2, width_ratios=[1.5, 1])
-        (left, bottom), (right, top) = self._grid[[0, -1]]
-        self._plane.set(xlim=(left, right), ylim=(bottom, top), xticks=[], yticks=[])
+        show_plane(self._plane, self._grid)
         self._plane.set(xlabel="feature 1", ylabel="feature 2")
         self._diagram.set_axis_off()
 
@@ -57,7 +57,7 @@ class PeelingExplorer(Explorer):
         zones = np.zeros(len(labels), dtype=int)
         for node, (left, _) in enumerate(asked):
             zones += np.isin(labels, left) << node
-        _draw_borders(self._plane, self._grid, zones)
+        draw_borders(self._plane, self._grid, zones)
         plot_rows(self._X, self._y, title="Grey has not reached a leaf", ax=self._plane)
         lit = range(len(asked))
         plot_tree(tree.splits_, tree.classes_, title="The tree", lit=lit, ax=self._diagram)

@@ -52,8 +52,8 @@ def test_plot_errors_marks_each_method_at_its_bias():
 
 @pytest.mark.parametrize("percent", [70, 95])
 def test_each_estimate_is_in_a_bar_or_counted_as_cut(percent):
-    explorer = HoldOutExplorer(n_trials=40)
-    errors = hold_out_errors(60, [60 * percent // 100], n_trials=40, random_state=0).to_numpy()
+    explorer = HoldOutExplorer(n_trials=100)
+    errors = hold_out_errors(60, [60 * percent // 100], n_trials=100, random_state=0).to_numpy()
     with moving(explorer, n_rows=60, percent=percent) as artists:
         said = [one.get_text().strip() for one in artists if isinstance(one, Text)]
     cut = np.sum(np.abs(errors) > 0.4)

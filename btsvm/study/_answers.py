@@ -35,9 +35,9 @@ def answer(
             if values.ndim == 1:
                 values = np.column_stack([(method == "predict_proba") - values, values])
             by_pair = method == "decision_function" and len(seen) > 2 and _scores_pairs(fitted)
-            if values.shape[1] == len(seen) and not by_pair:
+            order = getattr(fitted, "classes_", seen)
+            if values.shape[1] == len(seen) and set(order) == set(seen) and not by_pair:
                 found[method] = np.zeros((len(test), len(classes)))
-                order = getattr(fitted, "classes_", seen)
                 found[method][:, np.searchsorted(classes, order)] = values
     return Answer(**found)
 

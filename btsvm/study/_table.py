@@ -58,7 +58,8 @@ def take_ties(X: Any, groups: Any, time: Any) -> tuple[Any, Ties]:
             raise ValueError(f"X and {argument} differ in length: {len(X)} and {len(values)} rows.")
         found[argument] = pd.factorize(values)[0] if argument == "groups" else _places(given)
     if columns := [name for name in named if name is not None]:
-        X = X.drop(columns=columns)
+        if (X := X.drop(columns=columns)).empty:
+            raise ValueError(f"X has no feature beside {listed(columns)}.")
     return X, Ties(**found)
 
 

@@ -137,7 +137,8 @@ def _on_scores(trial: Trial, model: Any) -> list[str]:
     ):
         tested = [(name, _caveats.by_class(trial, name)) for name in means.index]
         scores = [f"{name} {table.at[trial.pos_label, other]:.3f}" for name, table in tested]
-        sentences.append(f"It can be bought at the cost of {other}, which is: {joined(scores)}.")
+        trade = f"{measure.words.capitalize()} can be bought at the cost of {other}"
+        sentences.append(f"{trade}, which is: {joined(scores)}.")
     return sentences
 
 
@@ -176,7 +177,9 @@ def _on_pairs(trial: Trial, model: Any, margin: float | None) -> list[str]:
     tests = pair_tests(trial, model)
     same = pd.Series(False, tests.index)
     if margin is not None:
-        same = pair_tests(trial, model, 0.9)[["low", "high"]].abs().max(axis=1) < margin
+        ends = pair_tests(trial, model, 0.9)[["low", "high"]].abs().max(axis=1)
+        # Models that never differed on n rows may still differ on 3 in n: the rule of three.
+        same = ends.mask(ends == 0, 3 / len(trial.y)) < margin
     clear, open_ = tests[tests["holm_p"] < _ALPHA], tests[(tests["holm_p"] >= _ALPHA) & ~same]
     found = claims("beats", clear[clear["difference"] > 0], True)
     found += claims("loses to", clear[clear["difference"] < 0], True)

@@ -107,6 +107,8 @@ def test_equivalence_is_two_one_sided_tests():
     edge = gaps.mean() + stats.t.ppf(0.95, 4) * np.sqrt((1 / 5 + 1 / 4) * gaps.var(ddof=1))
     assert "it is equivalent to close" in verdict(trial, margin=edge + 1e-6)
     assert "equivalent" not in verdict(trial, margin=edge - 1e-6) + verdict(trial)
+    twins = trial_with(ensemble=[0] * 5, twin=[0] * 5)
+    assert ["equivalent" in verdict(twins, margin=m) for m in (0.005, 0.01)] == [False, True]
     for margin in (0, 2, "2%"):
         with pytest.raises(ValueError, match="margin must be"):
             verdict(trial, margin=margin)
@@ -146,7 +148,7 @@ def test_a_missed_class_is_named_whatever_the_measure():
     assert missed in verdict(trial, "balanced") and missed in verdict(trial.rescored("roc_auc"))
     assert "Accuracy hides that" in verdict(trial)
     text = verdict(trial.rescored("recall", "ill"), "balanced")
-    assert "Always saying 'ill' scores 1.000. It can be bought at the cost of precision" in text
+    assert "Always saying 'ill' scores 1.000. Recall can be bought at the cost of precision" in text
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,9 @@ def run(path: Path) -> None:
     ).execute()
     for cell in notebook.cells:
         finish_pictures(cell)
+        # Such an output describes whoever ran the cell, so a stored one would be untrue.
+        if "about-the-reader" in cell.metadata.get("tags", []):
+            cell.outputs = []
     nbformat.write(notebook, path)
 
 

@@ -8,28 +8,41 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 
+import nbformat
+from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
 PROJECTOR = {"width": 1366, "height": 768}
 PANEL = "jupyterapp.shell.currentWidget"
+EXTENSION = Path(__file__).parents[2] / "labextension"
+# Repeating the few slower cells would double the cost. test_rerunning.py still checks their names.
+QUICK_SECONDS = 1
+SETTINGS = {
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "notebook-extension/tracker": {"recordTiming": True},
+}
 
 
 @contextmanager
 def jupyterlab(root, scratch):
     """Serve the folder `root` with settings kept in `scratch`, and yield a `Lab`."""
     token, scratch = secrets.token_hex(16), Path(scratch)
-    settings = scratch / "config/lab/user-settings/@jupyterlab/apputils-extension"
-    settings.mkdir(parents=True)
-    offline = {"fetchNews": "false", "checkForUpdates": False}
-    (settings / "notification.jupyterlab-settings").write_text(json.dumps(offline))
+    for name, settings in SETTINGS.items():
+        file = scratch / f"config/lab/user-settings/@jupyterlab/{name}.jupyterlab-settings"
+        file.parent.mkdir(parents=True)
+        file.write_text(json.dumps(settings))
+    # The installed extension is a copy, which may be older than the checkout's.
+    shutil.copytree(EXTENSION, scratch / "data/labextensions/btsvm")
     environment = os.environ | {
         "JUPYTER_TOKEN": token,
         "JUPYTER_CONFIG_DIR": str(scratch / "config"),
         "JUPYTER_DATA_DIR": str(scratch / "data"),
         "JUPYTER_RUNTIME_DIR": str(scratch / "runtime"),
+        "JUPYTER_PATH": str(scratch / "data"),
         "BTSVM_PROGRESS": "on",
     }
     command = [sys.executable, "-m", "jupyterlab", str(root), "--no-browser", "--allow-root"]
@@ -58,6 +71,12 @@ def _address(scratch, server):
     raise TimeoutError("JupyterLab did not start.")
 
 
+def _seconds(cell):
+    times = cell["metadata"]["execution"]
+    start, end = (times[f"shell.execute_reply{moment}"] for moment in (".started", ""))
+    return (datetime.fromisoformat(end) - datetime.fromisoformat(start)).total_seconds()
+
+
 class Lab:
     def __init__(self, page, address, token, root):
         self.page, self._address, self._token, self.root = page, address, token, root
@@ -66,6 +85,9 @@ class Lab:
     def open(self, name):
         self.page.evaluate("window.jupyterapp?.serviceManager.sessions.shutdownAll()")
         self.page.goto(f"{self._address}lab/tree/{name}?reset&token={self._token}")
+        self.wait_for_kernel()
+
+    def wait_for_kernel(self):
         kernel = f"window.jupyterapp && {PANEL}?.sessionContext?.session?.kernel"
         self.page.wait_for_function(f"({kernel})?.status === 'idle'")
 
@@ -81,14 +103,54 @@ class Lab:
         live = "document.querySelectorAll('.btsvm-explorer img[src]').length"
         self.page.wait_for_function(f"{live} === document.querySelectorAll('.btsvm-hint').length")
 
+    def run(self, *sources):
+        """Open a new notebook with these cells, and run it."""
+        kernel = {"name": "python3", "display_name": "Python 3"}
+        cells = [new_code_cell(source) for source in sources]
+        notebook = new_notebook(cells=cells, metadata={"kernelspec": kernel})
+        nbformat.write(notebook, self.root / (name := f"{secrets.token_hex(4)}.ipynb"))
+        self.open(name)
+        self.run_all()
+
+    def cells(self):
+        """The cells as they would be saved now."""
+        return self.page.evaluate(f"{PANEL}.model.toJSON().cells")
+
+    def execute(self, source):
+        """Run code in the page's kernel, unseen. Returns its error, if any."""
+        return self.page.evaluate(_EXECUTE, source)
+
+    def rerun(self):
+        """The errors from running the quick cells again: last first, so that none mends another."""
+        cells = [cell for cell in self.cells() if cell["cell_type"] == "code"]
+        quick = [cell["source"] for cell in cells if _seconds(cell) < QUICK_SECONDS]
+        return list(filter(None, map(self.execute, reversed(quick))))
+
+    def show_answers(self):
+        while (button := self.page.locator(".btsvm-reveal").first).count():
+            button.dispatch_event("click")
+
+    def start_deck(self):
+        self.page.locator("[data-command='deck:toggle']").click()
+        self.page.locator(".jp-Deck .jp-deck-mod-onscreen").first.wait_for()
+        # The deck moves its side bars for a second.
+        self.page.wait_for_timeout(1200)
+
+    def slide(self):
+        """In a running deck, the position of the first cell on show."""
+        return self.page.evaluate(_FIRST_ON_SHOW)
+
+    def slide_starts(self):
+        kinds = [cell["metadata"].get("slideshow", {}).get("slide_type") for cell in self.cells()]
+        return [place for place, kind in enumerate(kinds) if kind == "slide"]
+
     def slides(self):
-        """In a running deck, show each slide in turn, and yield the position of its first cell."""
-        kinds = self.page.evaluate(_SLIDE_TYPES)
-        for cell in [cell for cell, kind in enumerate(kinds) if kind in ("slide", "subslide")]:
-            self.page.evaluate(f"{PANEL}.content.activeCellIndex = {cell}")
-            self.page.wait_for_function(f"{PANEL}.content.activeCell.node.offsetHeight > 0")
-            self.page.wait_for_timeout(150)
-            yield cell
+        """Go through a running deck as a clicker does, and yield each slide's first cell."""
+        for start in self.slide_starts():
+            self.page.wait_for_timeout(100)
+            assert self.slide() == start
+            yield start
+            self.page.keyboard.press("PageDown")
 
     def cut_off(self):
         """The start of each thing on this slide that is not wholly on the screen."""
@@ -109,7 +171,12 @@ class Lab:
         return self.page.wait_for_function("window.elapsed", timeout=60_000).json_value()
 
 
-_SLIDE_TYPES = f"{PANEL}.content.widgets.map(c => c.model.getMetadata('slideshow')?.slide_type)"
+_FIRST_ON_SHOW = f"{PANEL}.content.widgets.findIndex(cell => cell.node.offsetHeight > 0)"
+
+_EXECUTE = f"""async code => {{
+    const {{content}} = await {PANEL}.sessionContext.session.kernel.requestExecute({{code}}).done;
+    return content.status === 'ok' ? null : `${{content.ename}}: ${{content.evalue}}`;
+}}"""
 
 _CUT_OFF = """() => {
     const frame = document.querySelector('.jp-WindowedPanel-outer').getBoundingClientRect();

@@ -26,18 +26,10 @@ def expect_only_a_still_picture(cell):
     assert "not found" not in cell.inner_text()
 
 
-def test_lesson_06_has_a_still_picture_until_it_runs_and_then_follows_c_k_and_l(lab):
-    lab.open("06_dynamic_ensemble.ipynb")
-    cell = lab.page.locator(".jp-CodeCell", has_text="EnsembleExplorer()")
-    expect_only_a_still_picture(cell)
-    # Only a trusted notebook tries to draw its dead widget, whose error has to stay hidden.
-    lab.trust()
-    expect(cell).to_contain_text("not found", timeout=60_000)
-    expect_only_a_still_picture(cell)
-
-    lab.run_all()
+def follows_c_k_l_and_m(lab):
     (explorer,) = lab.explorers()
     explorer.scroll_into_view_if_needed()
+    cell = lab.page.locator(".jp-CodeCell", has_text="EnsembleExplorer()")
     expect(cell.locator(".jp-RenderedImage img")).to_be_hidden()
     picture = explorer.locator("img")
     for label in ["threshold C", "neighbours K", "trees L"]:
@@ -48,29 +40,50 @@ def test_lesson_06_has_a_still_picture_until_it_runs_and_then_follows_c_k_and_l(
     expect(explorer).to_contain_text("M = all rows", timeout=120_000)
 
 
+def test_an_explorer_is_a_still_picture_until_it_runs_trusted_or_not(lab):
+    lab.open("06_dynamic_ensemble.ipynb")
+    cell = lab.page.locator(".jp-CodeCell", has_text="EnsembleExplorer()")
+    expect_only_a_still_picture(cell)
+    # Only a trusted notebook tries to draw its dead widget, whose error has to stay hidden.
+    lab.trust()
+    expect(cell).to_contain_text("not found", timeout=60_000)
+    expect_only_a_still_picture(cell)
+
+
+def test_a_cell_that_uses_something_up_is_noticed(lab):
+    lab.run("table = {'label': 1}", "table.pop('label')")
+    assert lab.rerun() == ["KeyError: 'label'"]
+
+
 @pytest.mark.parametrize("name", LESSONS)
-def test_a_lesson_runs_its_sliders_work_and_its_slides_fit(lab, name):
+def test_a_lesson_runs_its_sliders_work_its_slides_fit_and_its_cells_run_again(lab, name):
     lab.open(name)
     lab.run_all()
     assert not lab.page.locator("[data-mime-type$='.stderr'], [data-mime-type$='.error']").count()
-    assert len(lab.explorers()) == stored_explorers(name)
-    window = lab.page.locator(".jp-WindowedPanel-outer").bounding_box()
-    for explorer in lab.explorers():
-        explorer.scroll_into_view_if_needed()
-        for slider in explorer.locator(".widget-slider").all():
-            assert lab.nudge(explorer, slider)
-        assert explorer.bounding_box()["height"] <= window["height"]
+    # Any other widget is a progress bar, which would be dead in a saved page.
+    widgets = [str(cell.get("outputs")).count("widget-view") for cell in lab.cells()]
+    assert sum(widgets) == stored_explorers(name) + name.startswith("09")
 
-    lab.command("deck:start")
+    lab.start_deck()
     cut_off, live = {}, 0
     for cell in lab.slides():
         if parts := lab.cut_off():
             cut_off[cell] = parts
         for explorer in lab.explorers():
-            for slider in explorer.locator(".widget-slider").all()[:1]:
+            for slider in explorer.locator(".widget-slider").all():
                 assert lab.nudge(explorer, slider)
             # The arrow key that moved the slider must not have turned the slide.
-            live += len(lab.explorers())
+            assert lab.slide() == cell
+            live += 1
     lab.command("deck:stop")
     assert cut_off == {}
-    assert live == stored_explorers(name)
+
+    lab.show_answers()
+    assert live == len(lab.explorers()) == stored_explorers(name)
+    window = lab.page.locator(".jp-WindowedPanel-outer").bounding_box()
+    for explorer in lab.explorers():
+        explorer.scroll_into_view_if_needed()
+        assert explorer.bounding_box()["height"] <= window["height"]
+    if name.startswith("06"):
+        follows_c_k_l_and_m(lab)
+    assert lab.rerun() == []

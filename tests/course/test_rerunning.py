@@ -1,19 +1,12 @@
-"""After Run All, any cell of a lesson can be run again."""
+"""After Run All, any cell of a lesson can be run again. test_browser.py tries it for real."""
 
-import copy
 import dis
-import time
 from types import CodeType
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
 
 from tests.course.test_notebooks import LESSONS, each
-
-# Repeating the few slower cells would double the cost. The test of names still covers them.
-QUICK_SECONDS = 1
 
 
 def names(code):
@@ -40,28 +33,10 @@ def stale_names(sources):
     }
 
 
-def run_and_rerun(notebook, folder):
-    """Run All, and then the quick cells from the last up, so that none mends things for another."""
-    client, quick = NotebookClient(notebook, resources={"metadata": {"path": folder}}), []
-    with client.setup_kernel():
-        for place, cell in enumerate(notebook.cells):
-            start = time.perf_counter()
-            client.execute_cell(cell, place)
-            if time.perf_counter() - start < QUICK_SECONDS:
-                quick.append((copy.deepcopy(cell), place))
-        for cell, place in reversed(quick):
-            client.execute_cell(cell, place)
-
-
 @each(LESSONS)
 def test_no_later_cell_takes_over_a_name_that_an_earlier_one_needs(path):
     cells = nbformat.read(path, 4).cells
     assert stale_names([cell.source for cell in cells if cell.cell_type == "code"]) == set()
-
-
-@each(LESSONS)
-def test_cells_run_again_without_error(path):
-    run_and_rerun(nbformat.read(path, 4), path.parent)
 
 
 @pytest.mark.parametrize(
@@ -75,9 +50,3 @@ def test_cells_run_again_without_error(path):
 )
 def test_a_name_that_is_taken_over_is_noticed(sources, stale):
     assert stale_names(sources) == stale
-
-
-def test_a_cell_that_uses_something_up_is_noticed(tmp_path):
-    cells = map(nbformat.v4.new_code_cell, ["table = {'label': 1}", "table.pop('label')"])
-    with pytest.raises(CellExecutionError, match="KeyError"):
-        run_and_rerun(nbformat.v4.new_notebook(cells=list(cells)), tmp_path)

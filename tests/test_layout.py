@@ -1,6 +1,7 @@
 """The helper's shape: which way imports run, and what a file may ask of another."""
 
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -67,6 +68,23 @@ def test_no_underscore_name_crosses_files():
     private = [pair for pair in imports() if pair[1].startswith("btsvm.")]
     private = [(file, name) for file, name in private if name.split(".")[-1].startswith("_")]
     assert [(file, name) for file, name in private if not is_module(name)] == []
+
+
+def test_no_underscore_name_is_reached_through_a_module():
+    reached = []
+    for file in FILES:
+        nodes = list(ast.walk(ast.parse(file.read_text("utf-8"))))
+        imported = {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}
+        for node in nodes:
+            if isinstance(node, ast.Attribute) and re.match("_[^_]", node.attr):
+                owner = ast.unparse(node.value).split(".")[0]
+                reached += [(file.name, ast.unparse(node))] * (owner in imported)
+    assert reached == []
+
+
+def test_explorers_leave_the_maths_to_others():
+    libraries = {name.split(".")[0] for file, name in imports() if part_of(file) == "widgets"}
+    assert not libraries & {"scipy", "sklearn"}
 
 
 def test_every_public_module_is_an_attribute_and_loads_only_when_used():

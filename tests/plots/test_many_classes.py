@@ -1,6 +1,4 @@
 import pandas as pd
-import pytest
-from matplotlib.figure import Figure
 
 from btsvm.plots.many_classes import (
     plot_causes,
@@ -9,17 +7,9 @@ from btsvm.plots.many_classes import (
     plot_remedies,
     plot_seconds,
 )
+from tests.plots.reading import texts
 
 SCORES = pd.DataFrame({"ceiling": [0.9, 0.3], "skewed": [0.8, 0.2]}, index=[4, 30])
-
-
-@pytest.fixture
-def ax():
-    return Figure(layout="constrained").subplots()
-
-
-def texts(labels):
-    return [label.get_text() for label in labels]
 
 
 def test_each_models_bars_stand_over_their_numbers_of_classes(ax):

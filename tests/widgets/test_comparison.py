@@ -1,17 +1,14 @@
 import numpy as np
-import pandas as pd
 import pytest
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.colors import to_hex
-from matplotlib.figure import Figure
+from pytest import approx
 from scipy import stats
-from statsmodels.stats.proportion import confint_proportions_2indep
+from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
-from btsvm.comparison import friedman
-from btsvm.plots.comparison import plot_alarms, plot_critical_difference
-from btsvm.plots.style import RIGHT, WRONG
 from btsvm.widgets.comparison import AlarmExplorer, GapExplorer
+from tests.plots.reading import points, texts
 from tests.support import at_every_end
+from tests.widgets.explorers import studies
+from tests.widgets.frames import moving
 
 
 def test_gap_explorer_reports_whole_rows_and_the_verdict_at_every_end():
@@ -38,9 +35,7 @@ def test_the_gap_crosses_zero_at_40_rows_however_many_b_has():
 
 
 def test_alarm_explorer_reports_both_rates_at_every_end():
-    rng = np.random.default_rng(0)
-    equal = rng.normal(0.7, 0.02, (60, 2, 1, 1)) + rng.normal(0, 0.05, (60, 2, 4, 5))
-    worlds = {"equally good": equal, "A is better": equal + np.reshape([0.06, 0], (2, 1, 1))}
+    worlds = studies()
     explorer = AlarmExplorer(*worlds.values())
     for _ in at_every_end(explorer):
         J = 5 * explorer["repeats"]
@@ -58,32 +53,35 @@ def test_alarm_explorer_names_the_shape_it_needs(shape):
         AlarmExplorer(np.ones(shape), np.ones(shape))
 
 
-def test_only_broken_promises_are_red_and_shared_axes_keep_their_order():
-    rates = pd.Series({"honest": 0.04, "eager": 0.5})
-    left, right = Figure().subplots(1, 2, sharey=True)
-    plot_alarms(rates, alpha=0.05, ax=left)
-    plot_alarms(rates, ax=right)
-    colors = [to_hex(bar.get_facecolor()).upper() for bar in [*left.patches, *right.patches]]
-    assert colors == [RIGHT, WRONG, RIGHT, RIGHT]
-    assert left.yaxis_inverted()
-
-
-@pytest.mark.parametrize(("n", "k"), [(2, 2), (7, 5), (30, 9)])
-def test_critical_difference_bars_join_just_the_models_that_cannot_be_told_apart(n, k):
-    scores = np.random.default_rng(0).normal(np.arange(k), 1.5, size=(n, k))
-    ranking = friedman(pd.DataFrame(scores, columns=[rf"$\model{i}$" for i in range(k)]))
-    ax = plot_critical_difference(ranking, ax=Figure().subplots())
-    FigureCanvasAgg(ax.figure).draw()
-    bars = [line.get_xdata() for line in ax.lines if line.get_linewidth() == 5]
-    for first in ranking.mean_ranks:
-        for second in ranking.mean_ranks[ranking.mean_ranks > first]:
-            joined = any(low <= first and second <= high for low, high in bars)
-            assert joined == (second - first <= ranking.critical_difference)
-    assert len(ax.texts) == k + 1
-
-
 def test_a_perfect_score_on_many_rows_is_not_blamed_on_the_sample():
     explorer = GapExplorer()
     explorer.set(total_a=9000, total_b=9000, accuracy_a=1)
     assert "A has no wrong rows" in explorer.report and "small" not in explorer.report
     assert explorer._gap.get_title() == "Too few wrong rows to trust"
+
+
+def test_each_model_has_its_own_interval_and_the_gap_is_a_minus_b():
+    explorer = GapExplorer()
+    with moving(explorer, total_a=100, accuracy_a=0.7, total_b=400, accuracy_b=0.8) as artists:
+        *models, gap, middle = map(points, artists)
+    names = texts(explorer._models.get_yticklabels())
+    counts = {"A": (70, 100), "B": (320, 400)}
+    for interval, (dot,) in zip(models[::2], models[1::2], strict=True):
+        correct, total = counts.pop(names[int(dot[1])])
+        assert interval[:, 0] == approx(proportion_confint(correct, total, method="wilson"))
+        assert (dot[0], interval[0, 1]) == (correct / total, dot[1])
+    assert gap[:, 0] == approx(confint_proportions_2indep(70, 100, 320, 400, method="wald"))
+    assert middle[0, 0] == approx(-0.1)
+
+
+def test_each_panel_has_its_tests_intervals_and_dots_on_the_winners():
+    explorer = AlarmExplorer(*studies().values())
+    a, b = studies()["A is better"].reshape(60, 2, 20)[:40, :, :10].swapaxes(0, 1)
+    margin = stats.t.ppf(0.975, 9) * stats.sem(a - b, axis=1)
+    with moving(explorer, world="A is better", repeats=2):
+        for ax in explorer._axes:
+            wider = {"Paired": 1, "Corrected": np.sqrt(1 + 10 / 4)}[ax.get_title().split()[0]]
+            ends = (a - b).mean(axis=1)[:, None] + np.outer(wider * margin, [-1, 1])
+            assert np.array(ax.collections[0].get_segments())[:, :, 1] == approx(ends)
+            winners = np.flatnonzero(ends.prod(axis=1) > 0) + 1
+            assert ax.lines[-1].get_xdata().tolist() == winners.tolist()

@@ -44,14 +44,16 @@ def test_at_every_corner(kind):
             cuts = [one for one in artists if one.get_label() == "_cut"]
             marked = [point for one in cuts for point in outlines(one)[0].vertices]
             for artist in artists:
+                if not (paths := outlines(artist)):
+                    continue
                 box, legend = artist.axes.bbox, artist.axes.get_legend()
-                for path in outlines(artist):
+                if legend:
+                    key = legend.get_window_extent()
                     filled = isinstance(artist, Patch | PolyCollection)
-                    covers = legend and path.intersects_bbox(legend.get_window_extent(), filled)
-                    assert not covers, corner
-                    # The valley of cost is a formula, which has no end to show.
-                    if kind is CostExplorer and len(path) > 1:
-                        continue
-                    shown = path.vertices.clip(box.min, box.max)
-                    for point in shown[np.abs(shown - path.vertices).max(axis=1) > 1]:
+                    assert not any(path.intersects_bbox(key, filled) for path in paths), corner
+                points = np.concatenate([path.vertices for path in paths])
+                # The valley of cost is a formula, which has no end to show.
+                if kind is not CostExplorer or len(points) == 1:
+                    shown = points.clip(box.min, box.max)
+                    for point in shown[np.abs(shown - points).max(axis=1) > 1]:
                         assert any(np.allclose(point, mark) for mark in marked), corner

@@ -6,7 +6,7 @@ from pytest import approx
 from btsvm.datasets.clinics import screening_outcomes
 from btsvm.widgets.costs import CostExplorer
 from tests.support import at_every_end
-from tests.widgets.frames import frame
+from tests.widgets.frames import frame, moving
 
 
 def test_the_read_out_follows_every_control():
@@ -42,8 +42,8 @@ def test_each_dot_is_on_its_curve_under_the_right_axes():
 def test_the_star_is_at_the_derived_threshold_and_no_dot_leaves_the_axes():
     explorer = CostExplorer()
     for c, prevalence, threshold in product([1, 4, 49], [0.01, 0.5], [0.01, 0.9]):
-        explorer.set(miss_cost=c, prevalence=prevalence, threshold=threshold)
-        with frame(explorer) as (_, _, ax):
+        with moving(explorer, miss_cost=c, prevalence=prevalence, threshold=threshold):
+            ax = explorer._cost
             _, dot, star = ax.lines
             assert star.get_xydata()[0] == approx([1 / (1 + c), 1])
             assert ax.viewLim.contains(*dot.get_xydata()[0])

@@ -1,6 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from pytest import approx
+from scipy.spatial.distance import cdist
 from sklearn.metrics import f1_score
 from sklearn.model_selection import StratifiedKFold
 from sklearn.pipeline import make_pipeline
@@ -8,10 +10,13 @@ from statsmodels.stats.proportion import proportion_confint
 
 from btsvm import BinaryTreeSVC, DynamicWeightedEnsemble
 from btsvm.datasets import load_glass, make_toy
+from btsvm.plots.style import class_colors
 from btsvm.preprocessing import preprocessor
 from btsvm.study import _polls, run_folds
 from btsvm.widgets import EnsembleExplorer
+from tests.plots.reading import points
 from tests.support import at_every_end
+from tests.widgets.frames import moving
 from tests.worlds import patients
 
 X, Y = load_glass()
@@ -157,3 +162,44 @@ def test_the_button_says_so_when_it_has_nowhere_to_go():
     assert "No row changed label" in explorer._readout.value
     explorer.set(row=4)
     assert explorer.report.startswith("Accuracy")
+
+
+def test_each_row_wears_the_mark_of_its_fate_and_the_colour_of_its_label(explorer):
+    settings = {"threshold": 1.0, "n_neighbors": 7, "n_estimators": 9, "weighting": "accuracy"}
+    final, plain = refitted(**settings)
+    fixed, broken = (final == Y) & (plain != Y), (final != Y) & (plain == Y)
+    assert fixed.any() and broken.any()
+    colors = dict(zip(np.unique(Y), class_colors(Y.nunique()), strict=True))
+    with moving(explorer, data="Glass", max_samples="small", **settings):
+        fates = {
+            key.get_marker(): key.get_label() for key in explorer._map.get_legend().get_lines()
+        }
+        drawn = {
+            tuple(place): (fates[line.get_marker()], line)
+            for line in explorer._map.lines[:-1]
+            for place in points(line)
+        }
+        title = explorer._map.get_title()
+    assert title == f"Step 4 fixed {fixed.sum()} and broke {broken.sum()} of 214"
+    for row, place in enumerate(explorer._polls.places):
+        fate, line = drawn[tuple(place)]
+        assert fate == ("fixed" if fixed[row] else "broken" if broken[row] else "went to step 4")
+        assert colors[final[row]] in (line.get_markerfacecolor(), line.get_markeredgecolor())
+
+
+def test_the_chosen_row_is_ringed_and_joined_to_its_neighbours_beside_its_shares(explorer):
+    train, test = next(StratifiedKFold(5, shuffle=True, random_state=0).split(X, Y))
+    row, prepare = int(test[20]), preprocessor().fit(X.iloc[train])
+    Z = prepare.transform(X)
+    settings = {"threshold": 1.0, "n_neighbors": 5, "n_estimators": 9, "weighting": "accuracy"}
+    model = DynamicWeightedEnsemble(max_samples=15, random_state=0, **settings)
+    model.fit(Z[train], Y[train])
+    with moving(explorer, data="Glass", max_samples="small", row=row, **settings):
+        places, ring = explorer._polls.places, points(explorer._map.lines[-1])
+        spokes = np.array(explorer._map.collections[0].get_segments())
+        bars = [bar.vertices[1, 0] for bar in explorer._shares.collections[-1].get_paths()]
+    assert (ring == places[row]).all() and (spokes[:, 0] == places[row]).all()
+    assert spokes[:, 1] == approx(places[train[cdist(Z[[row]], Z[train])[0].argsort()[:5]]])
+    votes = np.array([tree.predict(Z[[row]])[0] for tree in model.estimators_])
+    plain = [np.mean(votes == label) for label in model.classes_]
+    assert bars == approx([*plain, *model.predict_proba(Z[[row]])[0]])

@@ -1,12 +1,12 @@
 import numpy as np
-import pytest
-from matplotlib.figure import Figure
+from pytest import approx
 from scipy.stats import binom
 from statsmodels.stats.proportion import proportion_confint
 
-from btsvm.plots.intervals import plot_misses
 from btsvm.widgets.intervals import CoverageExplorer, IntervalExplorer
+from tests.plots.reading import by_key, points
 from tests.support import at_every_end
+from tests.widgets.frames import moving
 
 ORACLES = {"Wilson": "wilson", "Wald": "normal", "Clopper–Pearson": "beta"}
 
@@ -40,7 +40,26 @@ def test_coverage_explorer_counts_and_predicts_the_misses_at_every_end():
         assert f"{binom.pmf(counts, total, p) @ holds:.1%} of the time" in explorer.report
 
 
-def test_misses_on_either_side_are_marked_and_a_touch_is_no_miss():
-    intervals = [(0.7, 0.9), (0.6, 0.7), (0.8, 0.9), (1, 1)]
-    crosses = plot_misses(intervals, 0.8, ax=Figure().subplots()).lines[-1]
-    assert crosses.get_xydata() == pytest.approx(np.array([[2, 0.65], [4, 1]]))
+def test_each_heap_peaks_at_its_end_of_the_interval():
+    explorer = IntervalExplorer()
+    ends = proportion_confint(280, 400, 0.1, "wilson")
+    with moving(explorer, total=400, accuracy=0.7, confidence=0.9) as artists:
+        drawn = by_key(explorer._figure.legends[0], artists)
+    for side, end in zip(["low", "high"], ends, strict=True):
+        outline = drawn[f"scores if $p$ is the {side} end"][0].get_paths()[0].vertices
+        assert outline[outline[:, 1].argmax(), 0] == approx(end, abs=1.5 / 400)
+    flat, upright = map(points, drawn["interval"])
+    assert flat[:, 0] == approx(ends) and upright == approx(np.column_stack([[400] * 2, ends]))
+    assert drawn["measured"][0].get_xdata()[0] == drawn["measured"][1].get_ydata()[0] == 0.7
+
+
+def test_the_chosen_methods_intervals_are_drawn_and_just_the_misses_are_red():
+    explorer = CoverageExplorer()
+    counts = binom.ppf(np.random.default_rng(2).random(100), 50, 0.9)
+    ends = np.column_stack(proportion_confint(counts, 50, 0.05, "normal"))
+    holds = (ends[:, 0] <= 0.9) & (ends[:, 1] >= 0.9)
+    with moving(explorer, method="Wald", p=0.9, total=50, batch=2) as artists:
+        drawn = by_key(explorer._ax.get_legend(), artists)
+    for name, chosen in [("holds the truth", holds), ("misses", ~holds)]:
+        assert np.array(drawn[name][0].get_segments())[:, :, 1] == approx(ends[chosen])
+    assert drawn["true accuracy"][0].get_ydata()[0] == 0.9

@@ -1,20 +1,13 @@
-from itertools import pairwise
-
 import numpy as np
 import pytest
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
-from scipy.special import expit
+from pytest import approx
 from sklearn import metrics as sk
 
-from btsvm.plots.metrics import plot_confusion
 from btsvm.widgets.metrics import BetaExplorer, ThresholdExplorer
+from tests.plots.reading import by_key, points
 from tests.support import at_every_end
-
-
-def task(share):
-    positive = np.arange(300) < 300 * share
-    return positive, expit(np.random.default_rng(0).normal(2 * positive) - 2)
+from tests.widgets.explorers import task
+from tests.widgets.frames import moving
 
 
 def assert_reports(explorer, true, flagged):
@@ -50,8 +43,6 @@ def test_the_beta_explorer_reports_the_best_threshold_at_every_end():
     [
         (lambda: ThresholdExplorer([0, 1], [-2.0, 3.0]), "between 0 and 1"),
         (lambda: BetaExplorer({}), "at least one"),
-        (lambda: plot_confusion(np.eye(3), "ab", title=""), "must be 2×2"),
-        (lambda: plot_confusion([[np.nan]], "a", title=""), "counts"),
     ],
 )
 def test_bad_input_names_its_cause(call, cause):
@@ -59,28 +50,47 @@ def test_bad_input_names_its_cause(call, cause):
         call()
 
 
-@pytest.mark.parametrize("k", [1, 2, 8, 12, 26, 200])
-def test_awkward_class_names_are_drawn_as_text_and_do_not_collide(k):
-    figure = Figure(figsize=(8.6, 4.2), layout="constrained")
-    names = [f"$\\no$ {number}" for number in range(k)]
-    ax = plot_confusion(np.eye(k), names, title="$x_$", ax=figure.subplots())
-    FigureCanvasAgg(figure).draw()
-    boxes = [tick.get_window_extent() for tick in ax.get_yticklabels()]
-    assert all(upper.y0 > lower.y1 - 2 for upper, lower in pairwise(boxes))
-    assert len(ax.texts) == (4 if k == 2 else k if k <= 12 else 0)
+def test_the_cells_the_curves_and_their_dots_are_what_their_labels_say():
+    true, risk = task(0.2)
+    explorer = ThresholdExplorer(true, risk)
+
+    def rates(cut):
+        TN, FP, FN, TP = (
+            np.sum((true == t) & ((risk >= cut) == f)) for t in (0, 1) for f in (0, 1)
+        )
+        return {
+            "precision": TP / (TP + FP),
+            "recall": TP / (TP + FN),
+            "false positive rate": FP / (FP + TN),
+        }
+
+    with moving(explorer, threshold=0.3):
+        matrix, *panels = explorer._figure.axes
+        TN, FP, FN, TP = sk.confusion_matrix(true, risk >= 0.3).ravel()
+        cells = {text.get_position(): text.get_text() for text in matrix.texts}
+        assert cells == {
+            (0, 0): f"TP {TP}",
+            (1, 0): f"FN {FN}",
+            (0, 1): f"FP {FP}",
+            (1, 1): f"TN {TN}",
+        }
+        for ax in panels:
+            *_, curve, dot = ax.lines
+            for line, cuts in [(curve, np.unique(risk)), (dot, [0.3])]:
+                right = [[at[ax.get_xlabel()], at[ax.get_ylabel()]] for at in map(rates, cuts)]
+                assert points(line) == approx(np.array(right))
 
 
-def test_cells_are_shaded_by_their_share_of_the_true_class():
-    ax = plot_confusion([[900, 100, 0], [1, 9, 0], [0, 0, 0]], "abc", title="", ax=Figure().gca())
-    colors = ax.images[0].get_array()
-    assert colors[0, 0].tolist() == colors[1, 1].tolist()
-    assert colors[0, 1].tolist() == colors[1, 0].tolist()
-    assert colors[2].min() == 1
-
-
-def test_long_names_keep_the_ends_that_tell_them_apart():
-    names = [f"a class with a very long name, number {number}" for number in (1, 2)]
-    ax = plot_confusion(np.eye(2), names, title="", ax=Figure().subplots())
-    shown = [tick.get_text() for tick in ax.get_yticklabels()]
-    assert shown[0] != shown[1]
-    assert max(map(len, shown)) <= 22
+def test_precision_recall_and_f_wear_the_legends_colours():
+    true, risk = task(0.3)
+    explorer = BetaExplorer({"films": (true, risk)})
+    with moving(explorer, beta=2) as artists:
+        drawn = by_key(explorer._ax.get_legend(), artists)
+    for cut in (10, 50):
+        scores = sk.precision_recall_fscore_support(
+            true, risk >= cut / 100, beta=2, average="binary"
+        )
+        for name, score in zip(["precision", "recall", "Fβ"], scores[:3], strict=True):
+            assert points(drawn[name][0])[cut] == approx([cut / 100, score])
+    f = points(drawn["Fβ"][0])
+    assert points(artists[-1])[0] == approx(f[f[:, 1].argmax()])

@@ -1,16 +1,14 @@
 import re
 
 import numpy as np
-import pandas as pd
 import pytest
-from matplotlib.figure import Figure
 from matplotlib.text import Text
 from pytest import approx
 from sklearn.neighbors import NearestCentroid
 
 from btsvm.datasets.worlds import NearestMean, draw_rows, hold_out_errors, true_accuracy
-from btsvm.plots.resampling import plot_errors, plot_splits
 from btsvm.widgets.resampling import HoldOutExplorer
+from tests.plots.reading import by_key, points
 from tests.support import at_every_end
 from tests.widgets.frames import moving
 
@@ -29,27 +27,6 @@ def test_the_explorer_reports_the_bias_and_spread_at_every_end():
         assert ("floor" in explorer.report) == (n - cut < 30)
 
 
-def test_plot_splits_gives_each_row_its_role():
-    splits = [([0, 0, 0], [1], [3]), ([3], [0], [1, 2])]
-    ax = plot_splits(splits, title="", ax=Figure().subplots())
-    assert ax.collections[0].get_array().filled(-1).tolist() == [[0, 1, -1, 2], [1, 2, 2, 0]]
-    assert [key.get_text() for key in ax.get_legend().texts] == ["train", "validation", "test"]
-    assert [(text.get_position(), text.get_text()) for text in ax.texts] == [((0, 1), "3")]
-
-
-def test_plot_splits_refuses_no_splits():
-    with pytest.raises(ValueError, match="train, test"):
-        plot_splits([], title="")
-
-
-def test_plot_errors_marks_each_method_at_its_bias():
-    errors = pd.DataFrame({"low": [-6, -2, -1], "high": [0, 1, 5]})
-    ax = plot_errors(errors, title="", ax=Figure().subplots())
-    (bars,) = [artist for artist in ax.collections if artist.get_label() == "bias"]
-    assert [bar[0, 1] for bar in bars.get_segments()] == [-3, 2]
-    assert [tick.get_text() for tick in ax.get_xticklabels()] == ["low", "high"]
-
-
 @pytest.mark.parametrize("percent", [70, 95])
 def test_each_estimate_is_in_a_bar_or_counted_as_cut(percent):
     explorer = HoldOutExplorer(n_trials=100)
@@ -59,3 +36,20 @@ def test_each_estimate_is_in_a_bar_or_counted_as_cut(percent):
     cut = np.sum(np.abs(errors) > 0.4)
     assert (cut > 0) == (percent == 95)
     assert said == ([f"{cut} beyond ±40"] if cut else [])
+
+
+def test_the_heap_the_bias_and_the_spread_wear_the_legends_colours():
+    explorer = HoldOutExplorer(n_trials=20)
+    sizes = range(60, 600, 30)
+    errors = 100 * hold_out_errors(600, sizes, n_trials=20, random_state=0)
+    with moving(explorer, n_rows=600, percent=50) as artists:
+        left, right = explorer._figure.axes
+        heap, *uprights = (one for one in artists if one.axes is left)
+        drawn = by_key(left.get_legend(), uprights)
+        drawn |= by_key(right.get_legend(), right.lines[-3:])
+    assert drawn["truth"][0].get_xdata()[0] == 0
+    assert drawn["mean"][0].get_xdata()[0] == approx(errors[300].mean())
+    for name, values in [("bias", errors.mean()), ("spread", errors.std())]:
+        assert points(drawn[name][0]) == approx(np.column_stack([np.divide(sizes, 6), values]))
+    counts, _ = np.histogram(errors[300], heap.get_data().edges)
+    assert heap.get_data().values == approx(counts / counts.max())

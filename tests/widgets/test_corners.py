@@ -15,8 +15,8 @@ from tests.support import ends
 from tests.widgets.explorers import EVERY
 from tests.widgets.frames import moving
 
-# Each choice of these is fitted, so the corners are those of the other controls.
-FITTED = {"data", "max_samples", "class_distance", "routing", "n_classes"}
+# These choose a model, which is slow, and move nothing towards an edge.
+HELD = {"data", "max_samples", "weighting", "class_distance", "routing", "n_classes"}
 
 
 def outlines(artist):
@@ -38,7 +38,7 @@ def test_no_explorer_is_left_out():
 @pytest.mark.parametrize("kind", EVERY)
 def test_at_every_corner(kind):
     explorer = EVERY[kind]()
-    choices = {name: ends(one) for name, one in explorer.controls.items() if name not in FITTED}
+    choices = {name: ends(one) for name, one in explorer.controls.items() if name not in HELD}
     for corner in product(*choices.values()):
         with moving(explorer, **dict(zip(choices, corner, strict=True))) as artists:
             cuts = [one for one in artists if one.get_label() == "_cut"]

@@ -154,8 +154,7 @@ def test_unusable_data_names_the_cause(rows, labels, cause):
         EnsembleExplorer(rows, labels)
 
 
-def test_the_button_says_so_when_it_has_nowhere_to_go():
-    explorer = EnsembleExplorer(*make_toy(24))
+def test_the_button_says_so_when_it_has_nowhere_to_go(explorer):
     explorer.set(weighting="uniform", row=3)
     explorer.next_changed.click()
     assert explorer.report.startswith("No row changed label") and explorer["row"] == 3

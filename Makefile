@@ -14,7 +14,8 @@ test: $(VENV)/.tools
 	$(RUN) pytest $(NBVAL) --nbval-current-env
 
 quick: $(VENV)/.tools
-	$(RUN) BTSVM_QUICK=1 pytest -q tests btsvm
+	$(RUN) OMP_NUM_THREADS=1 pytest -q -n auto tests btsvm \
+		--ignore tests/course --ignore tests/benchmarks --ignore tests/teaching
 
 lint: $(VENV)/.tools
 	$(RUN) ruff check .
@@ -22,6 +23,7 @@ lint: $(VENV)/.tools
 	$(RUN) mypy
 
 notebooks: $(VENV)/.tools
+	$(RUN) python tools/close_lessons.py
 	$(RUN) python tools/run_notebooks.py
 	$(RUN) python tools/derive_exercises.py
 
@@ -40,6 +42,7 @@ honesty: $(VENV)/.course
 bench: $(VENV)/.tools
 	$(RUN) python -m benchmarks.speed
 	$(RUN) python -m benchmarks.reading
+	$(RUN) python -m benchmarks.marking
 
 $(VENV)/bin/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "btsvm needs Python 3.11 or later. Name one, as in: make lab PYTHON=python3.12")'

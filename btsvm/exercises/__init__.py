@@ -4,6 +4,7 @@ from typing import Any
 
 from btsvm.exercises._judging import judge
 from btsvm.exercises._leaky_tables import leaky_table
+from btsvm.exercises._marking import NotTried, Off  # noqa: F401  The first release had them here.
 
 __all__ = ["check", "leaky_table"]
 

@@ -1,6 +1,7 @@
 """The pictures of a saved trial, drawn off screen."""
 
 import io
+from itertools import cycle
 from typing import Any
 
 import matplotlib as mpl
@@ -8,10 +9,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from btsvm.plots._drawing import STYLE
+from btsvm.plots._drawing import PALETTE, STYLE
 from btsvm.plots.fonts import fonts_for
 from btsvm.plots.study import plot_scores
-from btsvm.plots.style import GREY, MODEL_COLORS, class_colors, literal
+from btsvm.plots.style import GREY, MODEL_COLORS, literal
 
 
 def pictures(
@@ -37,8 +38,8 @@ def pictures(
 def draw_curves(curves: dict[str, Any], label: Any, share: float) -> Figure:
     figure = Figure((8.6, 4.4))
     roc, precision_recall = figure.subplots(1, 2)
-    own_colors = set(curves) <= set(MODEL_COLORS)
-    colors = [MODEL_COLORS[name] for name in curves] if own_colors else class_colors(len(curves))
+    spare = cycle(color for color in PALETTE if color not in map(MODEL_COLORS.get, curves))
+    colors = [MODEL_COLORS.get(name) or next(spare) for name in curves]
     for (recalls, precisions), color in zip(curves.values(), colors, strict=True):
         grid = np.linspace(0, 1, len(recalls))
         roc.plot([0, *grid], [0, *recalls], color=color)

@@ -42,7 +42,9 @@ def as_table(X: Any, y: ArrayLike) -> tuple[Any, NDArray[Any]]:
 def take_ties(X: Any, groups: Any, time: Any) -> tuple[Any, Ties]:
     """Read `groups` and `time`. A column of X that either one names is no longer a feature."""
     found: dict[str, Any] = {}
-    named = [given for given in (groups, time) if pd.api.types.is_scalar(given)]
+    named = [
+        given for given in (groups, time) if given is not None and pd.api.types.is_scalar(given)
+    ]
     for argument, given, noun in [("groups", groups, "group"), ("time", time, "date")]:
         if given is None:
             continue
@@ -57,9 +59,8 @@ def take_ties(X: Any, groups: Any, time: Any) -> tuple[Any, Ties]:
         if len(values) != len(X):
             raise ValueError(f"X and {argument} differ in length: {len(X)} and {len(values)} rows.")
         found[argument] = pd.factorize(values)[0] if argument == "groups" else _places(given)
-    if columns := [name for name in named if name is not None]:
-        if (X := X.drop(columns=columns)).empty:
-            raise ValueError(f"X has no feature beside {listed(columns)}.")
+    if named and (X := X.drop(columns=named)).empty:
+        raise ValueError(f"X has no feature beside {listed(named)}.")
     return X, Ties(**found)
 
 

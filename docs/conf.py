@@ -1,9 +1,12 @@
 """Sphinx settings. `make site` gathers the pages and builds them with these."""
 
+from docutils import nodes
+
 project = "btsvm"
 extensions = [
     "myst_nb",
     "sphinx.ext.autodoc",
+    "sphinx.ext.autosummary",
     "sphinx.ext.napoleon",
     "sphinx.ext.mathjax",
     # Copies MathJax into the site, as a classroom may have no network.
@@ -15,6 +18,8 @@ myst_enable_extensions = ["dollarmath"]
 myst_dmath_double_inline = True
 myst_heading_anchors = 4
 
+templates_path = ["_templates"]
+exclude_patterns = ["_templates"]
 default_role = "literal"
 autodoc_default_options = {
     "members": True,
@@ -29,10 +34,30 @@ toc_object_entries_show_parents = "hide"
 
 html_theme = "sphinx_book_theme"
 html_title = "btsvm: is it really better?"
-# The side bar already has a search box.
-html_theme_options = {"navbar_persistent": []}
+html_theme_options = {
+    # The side bar already has a search box.
+    "navbar_persistent": [],
+    "max_navbar_depth": 1,
+    "footer_content_items": [],
+    "pygments_light_style": "a11y-high-contrast-light",
+    "pygments_dark_style": "a11y-high-contrast-dark",
+}
 html_static_path = ["_static"]
 html_css_files = ["course.css"]
+html_js_files = ["explorer.js", "scrolling.js"]
 html_show_copyright = False
 # The stored figures are drawn on white.
 html_context = {"default_mode": "light"}
+
+mathjax3_config = {"loader": {"load": ["input/tex", "output/chtml", "a11y/assistive-mml"]}}
+
+
+def load_figures_lazily(app, doctree, name):
+    for image in doctree.findall(nodes.image):
+        image["loading"] = "lazy"
+
+
+def setup(app):
+    app.connect("doctree-resolved", load_figures_lazily)
+    # MathJax's parts, as chosen above, weigh 400 KB less than its bundle.
+    app.config.mathjax_path = "mathjax/startup.js"

@@ -1,5 +1,7 @@
-"""Build the course as a web site in build/site, from the outputs stored in the notebooks."""
+"""Build the course as a web site in build/site, from stored outputs and recorded explorers."""
 
+import html
+import json
 import re
 import shutil
 import sys
@@ -8,28 +10,72 @@ from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
+from nbformat.v4 import new_output
+from PIL import Image
 from sphinx.cmd.build import build_main
+
+from tools.guesses import fold_answers
+from tools.record_explorers import lessons, recipes, record
 
 ROOT = Path(__file__).parents[1]
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 STILL_HINT = (
-    '<p class="btsvm-still"><em>A still picture of an explorer. '
+    '<p class="btsvm-still"><em>A still copy. '
     "To use its controls, open this notebook in JupyterLab and run it.</em></p>"
 )
+# A script rather than JSON, as a page opened from file:// may not fetch.
+LIVE = """<div class="btsvm-live" data-frames="{address}">
+<img src="{address}/0.webp" alt="{alt}" width="{width}" height="{height}">
+<p class="btsvm-report" role="status">{report}</p>
+<p class="btsvm-still">A still picture. Its controls need JavaScript.</p>
+<script defer src="{address}/frames.js"></script>
+</div>"""
 
 
-def for_the_web(notebook: NotebookNode) -> NotebookNode:
-    """Drop the widgets, which need a kernel, and say so under each explorer's still picture."""
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.outputs = [out for out in cell.outputs if WIDGET_VIEW not in out.get("data", {})]
+def alt_text(cell: NotebookNode) -> str | None:
+    """What an explorer stored with its still picture."""
+    details = (output.get("metadata", {}).get("image/png", {}) for output in cell.outputs)
+    return next((one["alt"] for one in details if "alt" in one), None)
+
+
+def live_explorers(lesson: Path, store: Path, depth: int) -> dict[int, str]:
+    """The HTML of each of a lesson's explorers, by cell, for a page `depth` folders down."""
+    cells, found = nbformat.read(lesson, 4).cells, {}
+    for place, recipe in recipes(lesson).items():
+        if (alt := alt_text(cells[place])) is None:
+            raise ValueError(f"{lesson.name} stores no picture of {recipe.call}: make notebooks.")
+        folder = store / recipe.name
+        opening = json.loads((folder / "frames.json").read_text("utf-8"))["frames"][0]
+        with Image.open(folder / "0.webp") as picture:
+            found[place] = LIVE.format(
+                address=f"{'../' * depth}_explorers/{recipe.name}",
+                alt=html.escape(alt),
+                width=picture.width,
+                height=picture.height,
+                report=html.escape(opening["report"]).replace("\n", "&#10;"),
+            )
+    return found
+
+
+def for_the_web(notebook: NotebookNode, live: dict[int, str]) -> NotebookNode:
+    """Swap widgets, which need a kernel, for recordings or still pictures, and fold the answers."""
+    for place, cell in enumerate(notebook.cells):
+        if place in live:
+            cell.outputs = [new_output("display_data", {"text/html": live[place]})]
+        elif cell.cell_type == "markdown":
+            # The pages of docs/ sit at the top of the site.
+            cell.source = re.sub(r"(\]\((?:\.\./)+)docs/", r"\1", cell.source)
+        elif cell.cell_type == "code":
+            # A progress bar leaves an empty output behind.
+            kept = [out for out in cell.outputs if out.get("data") != {}]
+            cell.outputs = [out for out in kept if WIDGET_VIEW not in out.get("data", {})]
             for output in cell.outputs:
-                if "btsvm-hint" in output.get("data", {}).get("text/html", ""):
+                if re.search(r'class="btsvm-\S*hint"', output.get("data", {}).get("text/html", "")):
                     output.data["text/html"] = STILL_HINT
-                # An explorer stores its alt text with the picture. myst-nb looks in the cell.
-                if alt := output.get("metadata", {}).get("image/png", {}).get("alt"):
-                    cell.metadata.setdefault("mystnb", {"image": {"alt": alt}})
-    return notebook
+            # myst-nb looks for alt text in the cell.
+            if alt := alt_text(cell):
+                cell.metadata.setdefault("mystnb", {"image": {"alt": alt}})
+    return fold_answers(notebook)
 
 
 def relinked(page: str, root: Path) -> str:
@@ -45,25 +91,52 @@ def relinked(page: str, root: Path) -> str:
     return re.sub(r"\[(?P<text>[^\]]*)\]\(\.\./(?P<path>[^)]+)\)", mend, page)
 
 
-def gather(root: Path, source: Path) -> None:
+def with_explorers(page: str, root: Path, store: Path) -> str:
+    """Put a lesson's first explorer wherever a page says <!-- explorer: PATH -->."""
+
+    def first(marker: re.Match[str]) -> str:
+        return next(iter(live_explorers(root / marker[1], store, 0).values()))
+
+    return re.sub(r"(?m)^<!-- explorer: (\S+) -->$", first, page)
+
+
+def gather(root: Path, store: Path, source: Path) -> None:
     """Copy the docs and the notebooks into one folder, as Sphinx needs."""
     litter = shutil.ignore_patterns(".*", "__pycache__")
     shutil.copytree(root / "docs", source, ignore=litter, dirs_exist_ok=True)
     shutil.copytree(root / "notebooks", source / "notebooks", ignore=litter)
     for path in source.glob("*.md"):
-        path.write_text(relinked(path.read_text("utf-8"), root), "utf-8")
+        page = relinked(path.read_text("utf-8"), root)
+        path.write_text(with_explorers(page, root, store), "utf-8")
     for path in source.rglob("*.ipynb"):
-        nbformat.write(for_the_web(nbformat.read(path, 4)), path)
+        name = path.relative_to(source)
+        is_recorded = root / name in lessons(root)
+        live = live_explorers(root / name, store, len(name.parts) - 1) if is_recorded else {}
+        nbformat.write(for_the_web(nbformat.read(path, 4), live), path)
+
+
+def add_frames(store: Path, site: Path) -> None:
+    shutil.copytree(store, site / "_explorers")
+    for path in site.glob("_explorers/*/frames.json"):
+        call = f"btsvmExplorer(document.currentScript.parentElement, {path.read_text('utf-8')});\n"
+        path.with_suffix(".js").write_text(call, "utf-8")
+        path.unlink()
 
 
 def build(root: Path) -> int:
-    """Build afresh, with warnings as errors, and return Sphinx's exit status."""
+    """Build the pages afresh, with warnings as errors, and return Sphinx's exit status."""
+    store, site = root / "build/frames", root / "build/site"
+    record(root, store)
+    print("Writing the pages")
     with tempfile.TemporaryDirectory() as scratch:
-        source, built, site = Path(scratch, "source"), Path(scratch, "site"), root / "build/site"
-        gather(root, source)
+        source, built = Path(scratch, "source"), Path(scratch, "site")
+        gather(root, store, source)
         options = ["--fail-on-warning", "--keep-going", "--quiet", "-d", f"{scratch}/doctrees"]
         status = build_main([*options, str(source), str(built)])
         if status == 0:
+            add_frames(store, built)
+            # GitHub Pages would otherwise drop the folders that start with an underscore.
+            (built / ".nojekyll").touch()
             shutil.rmtree(site, ignore_errors=True)
             shutil.copytree(built, site)
             print(f"Open {site / 'index.html'}")

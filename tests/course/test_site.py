@@ -1,5 +1,6 @@
 import base64
 import io
+import json
 import re
 import shutil
 import subprocess
@@ -13,6 +14,7 @@ from PIL import Image
 
 from btsvm.widgets._display import WIDGET_VIEW
 from btsvm.widgets.explorer import _HINT
+from tools.record_explorers import film, lessons, recipes
 
 pytest.importorskip("myst_nb", reason="The site tests need the `site` extra.")
 
@@ -26,16 +28,40 @@ INDEX = """# Home
 notebooks/lesson
 notebooks/exercises/lesson
 ```
+
+<!-- explorer: notebooks/lesson.ipynb -->
 """
 LESSON = """# Lesson
 
-Kurtosis is $x^4$. [Practise](exercises/lesson.ipynb).
+Kurtosis is $x^4$. [Practise](exercises/lesson.ipynb), or go [home](../docs/index.md).
 
 <details><summary>Hint</summary>
 
 Look **twice**.
 
 </details>
+"""
+
+
+# A new explorer, which no grid names, on data from its lesson.
+POWERS = """
+from btsvm.widgets._controls import menu, slider
+from btsvm.widgets.explorer import Explorer
+
+
+class PowerExplorer(Explorer):
+    def __init__(self, most):
+        controls = {"x": slider("x", 2, 1, most), "power": menu("power", 2, [2, 3])}
+        super().__init__(controls, alt="A power")
+
+    def _draw_scene(self, figure):
+        self.ax = figure.subplots()
+
+    def _draw_frame(self):
+        return f"<b>{self['x'] ** self['power']}"
+
+
+most = 3
 """
 
 
@@ -46,12 +72,12 @@ def write_notebook(path, *cells):
 
 
 def small_course(root, index=INDEX):
-    """The real tool and settings, around two tiny notebooks."""
+    """The real settings and tools, around two tiny notebooks."""
     shutil.copytree(ROOT / "docs/_static", root / "docs/_static")
     for folder in ("docs/images", "tools"):
         (root / folder).mkdir()
-    for name in ("docs/conf.py", "tools/build_site.py"):
-        shutil.copy(ROOT / name, root / name)
+    shutil.copy(ROOT / "docs/conf.py", root / "docs")
+    (root / "tools/build_site.py").touch()
     (root / "docs/index.md").write_text(index)
     png = io.BytesIO()
     Image.new("RGB", (2, 2)).save(png, "png")
@@ -62,7 +88,7 @@ def small_course(root, index=INDEX):
         {"text/html": _HINT},
     ]
     explorer = new_code_cell(
-        "raise SystemExit('The site must run nothing.')",
+        "raise SystemExit('The site runs nothing after the last explorer.')",
         outputs=[new_output("display_data", {"text/plain": "", **data}) for data in bundles],
     )
     explorer.outputs[0].metadata = {"image/png": {"alt": "A black square"}}
@@ -71,12 +97,15 @@ def small_course(root, index=INDEX):
         outputs=[new_output("display_data", bundles[0])],
         metadata={"mystnb": {"image": {"alt": "A plain figure"}}},
     )
-    write_notebook(root / "notebooks/lesson.ipynb", new_markdown_cell(LESSON), explorer, figure)
+    live = new_code_cell("PowerExplorer(most)", outputs=explorer.outputs)
+    cells = [new_markdown_cell(LESSON), new_code_cell(POWERS), live, explorer, figure]
+    write_notebook(root / "notebooks/lesson.ipynb", *cells)
     back = new_markdown_cell("# Exercises\n\n[Back](../lesson.ipynb)")
     write_notebook(root / "notebooks/exercises/lesson.ipynb", back)
     write_notebook(root / "notebooks/.ipynb_checkpoints/lesson-checkpoint.ipynb", back)
-    command = [sys.executable, root / "tools/build_site.py"]
-    return subprocess.run(command, capture_output=True, text=True, check=False)
+    program = "from tools.build_site import *; sys.exit(build(Path(sys.argv[1])))"
+    command = [sys.executable, "-c", program, root]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +120,7 @@ def article(path):
     return re.search(r"<article.*?</article>", path.read_text("utf-8"), re.DOTALL)[0]
 
 
-def test_an_explorer_becomes_a_still_picture_with_its_alt_text(site):
+def test_any_other_widget_becomes_a_still_picture_with_its_alt_text(site):
     page = article(site / "notebooks/lesson.html")
     assert 'alt="A black square"' in page
     assert 'alt="A plain figure"' in page
@@ -115,6 +144,7 @@ def test_links_pictures_hints_and_search_survive(site):
     assert ", the tool," in home
     assert (site / re.search(r'alt="A dot" src="([^"]+)', home)[1]).is_file()
     assert 'href="exercises/lesson.html"' in lesson
+    assert 'href="../index.html"' in lesson
     assert 'href="../lesson.html"' in article(site / "notebooks/exercises/lesson.html")
     assert re.search(r"<details>.*<strong>twice</strong>.*</details>", lesson, re.DOTALL)
     assert "kurtosi" in (site / "searchindex.js").read_text("utf-8")
@@ -126,11 +156,38 @@ def test_a_broken_link_fails_the_build(tmp_path):
     assert "nowhere" in result.stderr
 
 
-def test_the_api_page_lists_every_public_module():
-    paths = [path.relative_to(ROOT).with_suffix("") for path in (ROOT / "btsvm").rglob("*.py")]
-    names = {".".join(path.parts).removesuffix(".__init__") for path in paths}
-    public = {name for name in names if "._" not in name}
-    # What these hold is listed under another name, and `kernels` has nothing to call.
-    skipped = {"btsvm.tree", "btsvm.ensemble", "btsvm.plots", "btsvm.widgets", "btsvm.kernels"}
-    listed = re.findall(r"automodule:: (\S+)", (ROOT / "docs/api.md").read_text("utf-8"))
-    assert set(listed) == public - skipped
+def test_a_new_explorer_is_recorded_whole_with_no_grid(site):
+    (folder,) = site.glob("_explorers/*")
+    script = (folder / "frames.js").read_text("utf-8")
+    frames = json.loads(script[script.index("{") : script.rindex(")")])["frames"]
+    assert frames[0]["at"] == ["2", "2"]
+    assert sorted((*frame["at"], frame["report"]) for frame in frames) == [
+        (str(x), str(power), f"<b>{x**power}") for x in (1, 2, 3) for power in (2, 3)
+    ]
+    assert len(list(folder.glob("*.webp"))) == 6
+    for page, up in [("index.html", ""), ("notebooks/lesson.html", "../")]:
+        assert f'src="{up}_explorers/{folder.name}/0.webp"' in article(site / page)
+        assert "&lt;b&gt;4" in article(site / page)
+
+
+def test_an_explorer_with_too_many_settings_asks_for_a_grid(tmp_path):
+    exec(POWERS, names := {})
+    with pytest.raises(ValueError, match=r"600 frames.*explorer_grids"):
+        film(names["PowerExplorer"](300), "PowerExplorer", tmp_path)
+
+
+def test_a_recording_is_kept_until_what_it_depends_on_changes(tmp_path):
+    def name(*sources):
+        write_notebook(tmp_path / "lesson.ipynb", *map(new_code_cell, sources))
+        return next(iter(recipes(tmp_path / "lesson.ipynb").values())).name
+
+    assert name("n = 1", "AExplorer(n)") == name("n = 1  # one", "AExplorer(n)", "n = 2")
+    assert name("n = 1", "AExplorer(n)") != name("n = 2", "AExplorer(n)")
+    assert name("n = 1", "AExplorer()") == name("n = 2", "AExplorer()")
+
+
+def test_every_explorer_in_a_lesson_is_found():
+    for lesson in lessons(ROOT):
+        cells = nbformat.read(lesson, 4).cells
+        shown = [n for n, cell in enumerate(cells) if "btsvm-hint" in str(cell.get("outputs"))]
+        assert list(recipes(lesson)) == shown, lesson.name

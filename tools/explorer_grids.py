@@ -1,0 +1,43 @@
+"""The settings at which the site's explorers are recorded.
+
+An explorer that is not named here is recorded at every stop of every control. One that is named has
+a list of blocks. A block is every combination of its values, with the other controls held where
+they open. Its first control changes least often, so a control that refits goes first.
+
+The page offers a slider's stops for the present choice of menus. So each choice of menus belongs
+to one block, and the grid holds the opening state and all that the lesson says to try.
+"""
+
+ALL = None
+_C = [0, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1]
+
+GRIDS = {
+    "EnsembleExplorer": [
+        {
+            "max_samples": ["small", "all rows"],
+            "n_estimators": [1, 3, 10, 25, 50],
+            "n_neighbors": [1, 3, 7, 15, 25],
+            "threshold": _C,
+        },
+        {"max_samples": ["medium"], "threshold": _C},
+        {"data": ["Ecoli"], "max_samples": ALL, "threshold": _C},
+        {"data": ["2-D toy"], "max_samples": ALL, "threshold": _C},
+    ],
+    "IntervalExplorer": [
+        {"confidence": [0.8, 0.95, 0.99], "accuracy": [0.5, 0.7, 0.8, 0.9, 1], "total": ALL}
+    ],
+    "CoverageExplorer": [
+        {"method": ALL, "total": [30, 100], "p": [0.6, 0.8, 0.9, 0.95, 0.99], "batch": range(5)}
+    ],
+    "GapExplorer": [
+        {
+            "confidence": [0.95, 0.99],
+            "accuracy_a": [0.8, 0.85, 0.9],
+            "total_b": [100, 5000, 9000],
+            "total_a": [20, 40, 60, 80, 100, 200, 1000],
+        }
+    ],
+    "ManyClassesExplorer": [
+        {"n_classes": [30, 10], "structure": ALL, "class_distance": ALL, "routing": ALL}
+    ],
+}

@@ -1,0 +1,226 @@
+"""Drive each lesson's real explorers through their grids, and keep the pictures and read-outs."""
+
+import ast
+import contextlib
+import hashlib
+import io
+import json
+import math
+import os
+import shutil
+import warnings
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import ipywidgets
+import joblib
+import nbformat
+from PIL import Image
+
+import btsvm
+from btsvm.progress import progress
+from tools import explorer_grids
+
+# Its explorer is about the reader's own file, which the site does not have.
+LEFT_STILL = "09_your_own_data.ipynb"
+MOST_FRAMES = 500
+LIBRARIES = ("matplotlib", "numpy", "pandas", "pillow", "scikit-learn", "scipy")
+
+
+class Recipe(NamedTuple):
+    """How to make one explorer: run `setup` in `folder`, and then evaluate `call`."""
+
+    setup: str
+    call: str
+    folder: Path
+
+    @property
+    def kind(self) -> str:
+        return self.call.partition("(")[0]
+
+    @property
+    def name(self) -> str:
+        """Changes with all that the frames depend on, so no cache can serve stale ones."""
+        inputs = repr([self.setup, self.call, explorer_grids.GRIDS.get(self.kind), _fingerprint()])
+        return f"{self.kind}-{hashlib.sha256(inputs.encode()).hexdigest()[:10]}"
+
+
+@cache
+def _fingerprint() -> str:
+    digest = hashlib.sha256(repr([version(name) for name in LIBRARIES]).encode())
+    package = Path(btsvm.__file__).parent
+    for path in [Path(__file__), *sorted(package.rglob("*"))]:
+        if path.is_file() and "__pycache__" not in path.parts:
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def lessons(root: Path) -> list[Path]:
+    paths = [*root.glob("notebooks/*.ipynb"), *root.glob("notebooks/background/*.ipynb")]
+    return sorted(path for path in paths if path.name != LEFT_STILL)
+
+
+def recipes(lesson: Path) -> dict[int, Recipe]:
+    """For each cell that ends by making an explorer, its place in the lesson and its recipe."""
+    found, earlier = {}, []
+    for place, cell in enumerate(nbformat.read(lesson, 4).cells):
+        if cell.cell_type != "code":
+            continue
+        statements = ast.parse(cell.source).body
+        match statements:
+            case [*before, ast.Expr(ast.Call(ast.Name(kind)) as call)] if kind.endswith("Explorer"):
+                earlier += before
+                needed = earlier
+                if not call.args and not call.keywords:
+                    # It takes nothing from its lesson, so lessons can share its frames.
+                    needed = [one for one in earlier if _imports(one, kind)]
+                setup = "\n".join(map(ast.unparse, needed))
+                found[place] = Recipe(setup, ast.unparse(call), lesson.parent)
+            case _:
+                earlier += statements
+    return found
+
+
+def _imports(statement: ast.stmt, name: str) -> bool:
+    return isinstance(statement, ast.ImportFrom) and name in [one.name for one in statement.names]
+
+
+def workers(count: int) -> ProcessPoolExecutor:
+    """A fresh process for each task, as a lesson has a fresh kernel."""
+    return ProcessPoolExecutor(count, initializer=_settle_in, max_tasks_per_child=1)
+
+
+def _settle_in() -> None:
+    os.environ.update(BTSVM_PROGRESS="off", MPLBACKEND="agg", LOKY_MAX_CPU_COUNT="1")
+    # Some lessons provoke a warning on purpose.
+    warnings.simplefilter("ignore")
+
+
+def make(recipe: Recipe) -> Any:
+    """The live explorer. Call this in one of the `workers`, as a lesson changes global settings."""
+    names = {"__name__": "__main__", "display": print}
+    with contextlib.chdir(recipe.folder), contextlib.redirect_stdout(io.StringIO()):
+        exec(recipe.setup, names)
+        return eval(recipe.call, names)
+
+
+def stops(control: Any) -> dict[str, Any]:
+    """Every value that a control can take, by the label that it shows."""
+    if hasattr(control, "options"):
+        return dict(one if isinstance(one, tuple) else (str(one), one) for one in control.options)
+    count = round((control.max - control.min) / control.step) + 1
+    values = [round(control.min + place * control.step, 10) for place in range(count)]
+    return {format(value, control.readout_format): value for value in values}
+
+
+def _label(control: Any) -> str:
+    if hasattr(control, "options"):
+        # Not `control.label`, which is empty if a slider opens on its first stop.
+        return list(stops(control))[control.index]
+    return format(control.value, control.readout_format)
+
+
+def _snake(block: dict[str, list]) -> Iterator[dict[str, Any]]:
+    """Every combination, in an order that changes one control a step, as each change redraws."""
+    if not block:
+        yield {}
+        return
+    (name, values), *others = block.items()
+    rest = list(_snake(dict(others)))
+    for value in values:
+        yield from ({name: value, **one} for one in rest)
+        rest.reverse()
+
+
+def _blocks(explorer: Any, kind: str) -> list[dict[str, list]]:
+    controls = explorer.controls
+    menus_first = sorted(controls, key=lambda name: not _is_menu(controls[name]))
+    blocks = [
+        {name: list(values or stops(controls[name]).values()) for name, values in block.items()}
+        for block in explorer_grids.GRIDS.get(kind, [dict.fromkeys(menus_first)])
+    ]
+    count = sum(math.prod(map(len, block.values())) for block in blocks)
+    if count > MOST_FRAMES:
+        raise ValueError(
+            f"{kind} would take {count:,} frames, and the most is {MOST_FRAMES}. "
+            "Name a smaller grid in tools/explorer_grids.py."
+        )
+    return blocks
+
+
+def _is_menu(control: Any) -> bool:
+    return isinstance(control, ipywidgets.Dropdown)
+
+
+def film(explorer: Any, kind: str, folder: Path) -> None:
+    """Write a WebP for each setting, and frames.json. Frame 0 is the opening state."""
+    controls = explorer.controls
+    opening = {name: control.value for name, control in controls.items()}
+    reports: dict[tuple[str, ...], str] = {}
+    order: dict[str, dict[str, Any]] = {name: {} for name in controls}
+
+    def keep() -> None:
+        # Read back, as one control may move another.
+        labels = tuple(map(_label, controls.values()))
+        if labels in reports:
+            return
+        picture = Image.open(io.BytesIO(explorer.picture))
+        picture.save(folder / f"{len(reports)}.webp", quality=85, method=2)
+        reports[labels] = explorer.report
+        for (name, control), label in zip(controls.items(), labels, strict=True):
+            order[name][label] = control.index if hasattr(control, "options") else control.value
+
+    keep()
+    for block in _blocks(explorer, kind):
+        for setting in _snake(block):
+            explorer.set(**setting)
+            keep()
+        explorer.set(**{name: opening[name] for name in reversed(block)})
+
+    described = [
+        {
+            "name": name,
+            "label": control.description,
+            "menu": _is_menu(control),
+            "stops": sorted(order[name], key=order[name].get),
+        }
+        for name, control in controls.items()
+    ]
+    frames = [{"at": labels, "report": report} for labels, report in reports.items()]
+    text = json.dumps({"controls": described, "frames": frames})
+    (folder / "frames.json").write_text(text, "utf-8")
+
+
+def _record(recipe: Recipe, folder: Path) -> None:
+    # The folder gets its name only when it is whole.
+    partial = folder.with_suffix(".partial")
+    partial.mkdir(parents=True)
+    try:
+        film(make(recipe), recipe.kind, partial)
+    except Exception as error:
+        error.add_note(f"While recording {recipe.call} for the site.")
+        raise
+    partial.rename(folder)
+
+
+def record(root: Path, store: Path) -> None:
+    """Leave in `store` one folder for each explorer, recording only those that it lacks."""
+    wanted = {one.name: one for lesson in lessons(root) for one in recipes(lesson).values()}
+    store.mkdir(parents=True, exist_ok=True)
+    for folder in store.iterdir():
+        if folder.name not in wanted:
+            shutil.rmtree(folder)
+    missing = [one for name, one in wanted.items() if not (store / name).exists()]
+    # Large grids and long lessons go first, so that the cores finish together.
+    missing.sort(key=lambda one: (one.kind not in explorer_grids.GRIDS, -len(one.setup)))
+    pool = workers(joblib.cpu_count())
+    try:
+        tasks = [pool.submit(_record, one, store / one.name) for one in missing]
+        for task in progress(as_completed(tasks), "Recording explorers", total=len(tasks)):
+            task.result()
+    finally:
+        pool.shutdown(cancel_futures=True)

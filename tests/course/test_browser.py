@@ -55,6 +55,14 @@ def test_a_cell_that_uses_something_up_is_noticed(lab):
     assert lab.rerun() == ["KeyError: 'label'"]
 
 
+def test_a_slide_that_is_too_tall_is_noticed(lab):
+    lab.run("print('line\\n' * 60)")
+    lab.start_deck()
+    cut_off = lab.cut_off()
+    lab.command("deck:stop")
+    assert cut_off
+
+
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_lesson_runs_its_sliders_work_its_slides_fit_and_its_cells_run_again(lab, name):
     lab.open(name)

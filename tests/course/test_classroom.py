@@ -215,9 +215,9 @@ for _ in progress(range(3), "Waiting"): time.sleep(100)"""
 def test_next_changed_row_says_when_there_is_none(lab):
     lab.run(opening("ensemble", "EnsembleExplorer"))
     (explorer,) = lab.explorers()
-    # At a threshold of 0, the vote settles every row.
-    explorer.get_by_placeholder("threshold C").fill("0")
+    # With one tree, no weight can change a label.
+    explorer.get_by_placeholder("trees L").fill("1")
     lab.page.keyboard.press("Enter")
     expect(explorer).to_contain_text("and 0 changed label")
-    explorer.get_by_role("button", name="Next changed row").click()
+    explorer.get_by_role("button", name="next changed row").click()
     expect(explorer).to_contain_text("No row changed label")

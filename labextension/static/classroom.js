@@ -97,13 +97,6 @@
     session.statusChanged.connect((_, now) => ["autorestarting", "dead"].includes(now) && mark());
   }
 
-  /** Notebook 7 would take an arrow key from a slider, and move to another cell. */
-  function leaveArrowsToSliders({ target, key }) {
-    if (target.matches(".btsvm-explorer [role=slider]")) {
-      target.toggleAttribute("data-lm-suppress-shortcuts", key.startsWith("Arrow"));
-    }
-  }
-
   // For each key: which way it turns, and the focused things that keep it for themselves.
   const TYPING = "input, textarea, [contenteditable=true]";
   const CONTROLS = `${TYPING}, select, [role=slider]`;
@@ -172,7 +165,6 @@
           markDeadWidgets(panel);
         },
       });
-      window.addEventListener("keydown", leaveArrowsToSliders, true);
       driveSlides(app);
     },
   };

@@ -253,6 +253,13 @@ def test_the_site_is_small_enough_to_hand_round(browser):
     assert sum(path.stat().st_size for path in SITE.rglob("*")) < 120_000_000
 
 
+def test_search_works_from_a_file(page):
+    page.goto((SITE / "index.html").as_uri())
+    page.keyboard.press("Control+k")
+    page.keyboard.type("Wilson\n")
+    page.locator("#search-results a[href*='03_confidence_intervals']").first.wait_for()
+
+
 def test_every_public_module_has_a_page(browser):
     paths = [path.relative_to(ROOT).with_suffix("") for path in (ROOT / "btsvm").rglob("*.py")]
     names = {".".join(path.parts).removesuffix(".__init__") for path in paths}
@@ -275,7 +282,9 @@ def faults(page, whole):
     return page.evaluate(
         """async whole => {
             const root = document.documentElement, found = [];
-            const part = whole ? document : "article.bd-article";
+            // The colours of code are slow to check, and the same on every page.
+            if (!whole) for (const pre of document.querySelectorAll("pre")) pre.textContent += "";
+            const part = whole ? document : "main";
             // Colour is all that a theme changes.
             const colour = ["color-contrast", "link-in-text-block"];
             for (const [theme, runOnly] of [["light"], ["dark", colour]]) {
@@ -311,8 +320,8 @@ def test_every_page_reads_well_on_a_phone_in_both_themes(page, pattern):
     )
 
 
-def test_the_frame_around_the_pages_reads_well_and_a_fault_would_be_seen(page):
-    page.goto((SITE / "index.html").as_uri())
+def test_the_side_bars_and_code_read_well_and_a_fault_would_be_seen(page):
+    page.goto(address(LESSONS["03_confidence_intervals"]))
     assert faults(page, whole=True) == []
     page.add_style_tag(content=".btsvm-still { color: #333 !important; width: 3000px }")
     assert any(one.startswith("dark color-contrast") for one in faults(page, whole=False))

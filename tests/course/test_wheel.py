@@ -27,6 +27,7 @@ def test_both_commands_and_a_lesson(tmp_path):
 
     where = run(scripts / "python", "-c", "import btsvm; print(btsvm.__file__)")
     assert where.startswith(str(home)) and not list(home.rglob("_course/results"))
+    assert (home / "share/jupyter/labextensions/btsvm/static/classroom.js").is_file()
     run(scripts / "btsvm", "course", "--no-open", "--solutions")
     pages = ["*.ipynb", "background/*.ipynb", "exercises/*.ipynb", "solutions/*.ipynb"]
     assert files_in(tmp_path / "course") >= matching(*pages, "data/*.csv")

@@ -46,6 +46,8 @@ html_static_path = ["_static"]
 html_css_files = ["course.css"]
 html_js_files = ["explorer.js", "scrolling.js"]
 html_show_copyright = False
+# Excerpts cannot be fetched from file://, and would give away folded answers.
+html_show_search_summary = False
 # The stored figures are drawn on white.
 html_context = {"default_mode": "light"}
 

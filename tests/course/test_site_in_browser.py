@@ -232,7 +232,7 @@ def test_a_lesson_is_light_and_keeps_its_answers_until_asked(page, name):
     sources = [cell.source for cell in cells if cell.cell_type == "markdown"]
     secrets = [cell.source for cell in cells if cell.cell_type == "markdown" and is_spoiler(cell)]
     secrets += [part for source in sources for part in FOLDED.findall(source)]
-    everything = " ".join(cell.source for cell in cells)
+    everything = " ".join(word for cell in cells for word in cell.source.split())
     phrases = [one.strip() for secret in secrets for one in WORDS.findall(secret)]
     phrases = [one for one in phrases if everything.count(one) == 1]
     assert phrases or name.startswith("00")

@@ -25,7 +25,7 @@ from btsvm import BinaryTreeSVC, DynamicWeightedEnsemble
 from btsvm.datasets import load_letter, make_simulation
 from btsvm.preprocessing import preprocessor
 from btsvm.progress import progress
-from tests.course.lab import CHROMIUM, jupyterlab
+from tools.lab import CHROMIUM, jupyterlab
 
 PAGE = Path(__file__).parents[1] / "docs/performance.md"
 ROUNDS = 3

@@ -45,8 +45,10 @@ def with_number_box(control: Any) -> Any:
     box = ipywidgets.Text(placeholder=control.description, continuous_update=False, layout=layout)
 
     def label() -> str:
-        stepped = hasattr(control, "options")
-        return control.label if stepped else format(control.value, control.readout_format)
+        if hasattr(control, "options"):
+            # Not control.label, which is empty in a slider that opens on its first step.
+            return next(text for text, value in _steps(control) if value == control.value)
+        return format(control.value, control.readout_format)
 
     def show(_change: object = None) -> None:
         box.value = label()

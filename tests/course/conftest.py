@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.course.lab import CHROMIUM, jupyterlab
+from tools.lab import CHROMIUM, jupyterlab
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from btsvm.widgets import _display
-from tests.course.lab import PANEL
+from tools.lab import PANEL
 
 expect.set_options(timeout=30_000)
 

@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.course.conftest import NOTEBOOKS
-from tests.course.lab import PANEL
 from tests.worlds import clinic, drift, patients
+from tools.lab import PANEL
 
 LESSON = "09_your_own_data.ipynb"
 ERRORS = "[data-mime-type$='.stderr'], [data-mime-type$='.error']"

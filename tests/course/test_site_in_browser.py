@@ -19,8 +19,8 @@ from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from tests.course.lab import CHROMIUM, PROJECTOR
 from tools.guesses import is_spoiler
+from tools.lab import CHROMIUM, PROJECTOR
 from tools.record_explorers import LEFT_STILL, lessons, make, recipes, stops, workers
 
 ROOT = Path(__file__).parents[2]

@@ -85,6 +85,10 @@ def test_a_slider_goes_to_the_step_nearest_to_what_is_typed(make, typed, value, 
     assert (control.value, box.value) == (value, shown)
 
 
+def test_a_slider_that_opens_on_its_first_step_shows_it():
+    assert with_number_box(stepped("rows", 20, [20, 100])).children[1].value == "20"
+
+
 def test_the_box_follows_its_slider_and_hides_with_its_read_out():
     control, box = with_number_box(rows()).children
     control.value, control.readout = 20, False

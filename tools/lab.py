@@ -18,7 +18,7 @@ from playwright.sync_api import sync_playwright
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
 PROJECTOR = {"width": 1366, "height": 768}
 PANEL = "jupyterapp.shell.currentWidget"
-EXTENSION = Path(__file__).parents[2] / "labextension"
+EXTENSION = Path(__file__).parents[1] / "labextension"
 # Repeating the few slower cells would double the cost. test_rerunning.py still checks their names.
 QUICK_SECONDS = 1
 SETTINGS = {

@@ -142,7 +142,7 @@ def test_links_pictures_hints_and_search_survive(site):
     home, lesson = article(site / "index.html"), article(site / "notebooks/lesson.html")
     assert re.search(r'href="notebooks/lesson.html"><span[^>]*>The lesson', home)
     assert ", the tool," in home
-    assert (site / re.search(r'alt="A dot" src="([^"]+)', home)[1]).is_file()
+    assert (site / re.search(r'alt="A dot" loading="lazy" src="([^"]+)', home)[1]).is_file()
     assert 'href="exercises/lesson.html"' in lesson
     assert 'href="../index.html"' in lesson
     assert 'href="../lesson.html"' in article(site / "notebooks/exercises/lesson.html")

@@ -48,11 +48,12 @@ use_style()
 display(EnsembleExplorer())
 twin = EnsembleExplorer()
 twin.controls["n_neighbors"].unobserve(twin._refresh, "value")
+twin._open_table = lambda name: twin._polls  # The rival redraws the axes, and no more.
 
 @interact(K=(1, 25))
 def draw(K=7):
     twin.set(n_neighbors=K)
-    twin._add_axes(plt.figure(figsize=twin._figure.get_size_inches()))
+    twin._draw_scene(plt.figure(figsize=twin._figure.get_size_inches()))
     twin._draw_frame()
     plt.show()
 """

@@ -1,3 +1,4 @@
+import matplotlib.pyplot as plt
 import pytest
 
 from benchmarks import speed
@@ -23,3 +24,12 @@ def test_only_the_table_is_rewritten():
     page = speed.with_table("A\n<!-- table -->stale<!-- end -->\nZ", [("Fit", "1", "2", "3")])
     assert page.startswith("A\n") and page.endswith("\nZ") and "stale" not in page
     assert "| Fit | 1 | 2 | 3 |" in page
+
+
+def test_the_rival_slider_page_still_draws(monkeypatch):
+    shown = []
+    monkeypatch.setattr(plt, "show", lambda: shown.append(plt.gcf().axes[0].get_title()))
+    with plt.rc_context():
+        exec(speed.SLIDER_PAGE.replace("@interact(K=(1, 25))", "") + "draw()", {"display": id})
+    plt.close("all")
+    assert shown[0].startswith("Step 4 fixed")

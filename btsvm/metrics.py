@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from btsvm._utils.arguments import check_positive
-from btsvm._utils.labels import as_column, check_predictions
+from btsvm._utils.arguments import check_positive, check_share
+from btsvm._utils.arrays import Array, ratio
+from btsvm._utils.labels import as_column, check_class_weight, check_predictions
 
 __all__ = ["by_threshold", "confusion", "f_beta", "per_class", "summary"]
 
@@ -42,7 +43,7 @@ def f_beta(precision: ArrayLike, recall: ArrayLike, beta: float = 1.0) -> Any:
     if P.ndim and R.ndim and P.shape != R.shape:
         raise ValueError(f"precision and recall differ in shape: {P.shape} and {R.shape}.")
     # Rounding can leave the quotient a hair above 1.
-    f = np.minimum(_ratio((1 + beta**2) * P * R, beta**2 * P + R), 1)
+    f = np.minimum(ratio((1 + beta**2) * P * R, beta**2 * P + R), 1)
     return f if f.ndim else float(f)
 
 
@@ -181,9 +182,9 @@ def by_threshold(y_true: ArrayLike, scores: ArrayLike, thresholds: ArrayLike) ->
     TP, FP = len(positives) - FN, len(negatives) - TN
     rates = {
         "accuracy": (TP + TN) / len(true),
-        "precision": _ratio(TP, TP + FP),
-        "recall": _ratio(TP, TP + FN),
-        "false_positive_rate": _ratio(FP, FP + TN),
+        "precision": ratio(TP, TP + FP),
+        "recall": ratio(TP, TP + FN),
+        "false_positive_rate": ratio(FP, FP + TN),
     }
     counts = {"TP": TP, "FN": FN, "FP": FP, "TN": TN}
     return pd.DataFrame(counts | rates, index=pd.Index(cuts, name="threshold"))
@@ -192,31 +193,23 @@ def by_threshold(y_true: ArrayLike, scores: ArrayLike, thresholds: ArrayLike) ->
 def _per_class(matrix: pd.DataFrame, beta: float) -> pd.DataFrame:
     counts = matrix.to_numpy()
     right, support = counts.diagonal(), counts.sum(axis=1)
-    P, R = _ratio(right, counts.sum(axis=0)), _ratio(right, support)
+    P, R = ratio(right, counts.sum(axis=0)), ratio(right, support)
     return pd.DataFrame(
         {"precision": P, "recall": R, "f": f_beta(P, R, beta), "support": support},
         index=matrix.index.rename(None),
     )
 
 
-def _ratio(part: NDArray[Any], whole: NDArray[Any]) -> NDArray[np.float64]:
-    return np.divide(part, whole, out=np.zeros(np.shape(whole)), where=whole > 0)
-
-
-def _weights(class_weight: Any, support: pd.Series) -> NDArray[np.float64]:
+def _weights(class_weight: Any, support: pd.Series) -> Array:
     if class_weight is None:
         return np.ones(len(support))
     if isinstance(class_weight, str) and class_weight == "support":
         return support.to_numpy(dtype=float)
     if not isinstance(class_weight, Mapping):
         raise ValueError(f"class_weight must be None, 'support' or a dict, not {class_weight!r}.")
-    classes = support.index.tolist()
-    # A fold may lack a class that the dict names. With a class left out too, it is a misspelling.
-    unknown = [label for label in class_weight if label not in classes]
-    if unknown and any(label not in class_weight for label in classes):
-        raise ValueError(f"class_weight names {unknown}, but the classes are {classes}.")
-    weights = np.array([class_weight.get(label, 1) for label in classes], dtype=float)
-    if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.max() > 0):
+    check_class_weight(class_weight, support.index.tolist())
+    weights = np.array([class_weight.get(label, 1) for label in support.index], dtype=float)
+    if not weights.any():
         raise ValueError("class_weight must hold finite weights of at least 0, and not all 0.")
     return weights
 
@@ -235,9 +228,8 @@ def _classes(true: NDArray[Any], predicted: NDArray[Any], labels: ArrayLike | No
     return sorted(seen)
 
 
-def _shares(name: str, values: ArrayLike) -> NDArray[np.float64]:
+def _shares(name: str, values: ArrayLike) -> Array:
     shares = np.asarray(values, dtype=float)
-    outside = shares[~((shares >= 0) & (shares <= 1))]
-    if outside.size:
-        raise ValueError(f"{name} must be a share between 0 and 1, not {outside[0]}.")
+    if (outside := shares[~((shares >= 0) & (shares <= 1))]).size:
+        check_share(name, float(outside[0]))
     return shares

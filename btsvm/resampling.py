@@ -11,12 +11,11 @@ from sklearn.model_selection import BaseCrossValidator
 from sklearn.utils import _safe_indexing, check_consistent_length, indexable
 
 from btsvm._utils.arguments import check_count
+from btsvm._utils.arrays import Indices
 from btsvm._utils.labels import as_labels
 from btsvm.progress import progress
 
 __all__ = ["BootstrapAccuracy", "OutOfBag", "bootstrap_632"]
-
-_Rows = NDArray[np.intp]
 
 
 class OutOfBag(BaseCrossValidator):
@@ -43,7 +42,7 @@ class OutOfBag(BaseCrossValidator):
         self.n_repeats = n_repeats
         self.random_state = random_state
 
-    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[tuple[_Rows, _Rows]]:
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[tuple[Indices, Indices]]:
         """Yield the positions of the training rows, repeats included, and of the test rows."""
         check_consistent_length(X, y, groups)
         n = X.shape[0] if hasattr(X, "shape") else len(X)
@@ -58,7 +57,7 @@ class OutOfBag(BaseCrossValidator):
         return self.n_repeats
 
 
-def _draw(n: int, rng: np.random.Generator) -> tuple[_Rows, _Rows]:
+def _draw(n: int, rng: np.random.Generator) -> tuple[Indices, Indices]:
     while True:
         drawn = rng.integers(n, size=n)
         left_out = np.flatnonzero(np.bincount(drawn, minlength=n) == 0)
@@ -130,7 +129,7 @@ def bootstrap_632(
     return _corrected(float(np.mean(scores)), float(np.mean(recalled == labels)), float(chance))
 
 
-def _predict(estimator: Any, X: Any, y: NDArray[Any], train: _Rows, test: _Rows) -> NDArray[Any]:
+def _predict(estimator: Any, X: Any, y: NDArray, train: Indices, test: Indices) -> NDArray:
     # Many classifiers refuse a single class, which a draw from small data can be.
     model = clone(estimator) if (y[train] != y[train[0]]).any() else DummyClassifier()
     return model.fit(_safe_indexing(X, train), y[train]).predict(_safe_indexing(X, test))

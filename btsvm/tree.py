@@ -17,7 +17,7 @@ from btsvm._nodes.fitting import NodeFitter, logistic_curve
 from btsvm._nodes.machines import Machines, resolve_gamma
 from btsvm._utils.arguments import check_option, check_positive
 from btsvm._utils.arrays import Array, Indices
-from btsvm._utils.labels import for_fit
+from btsvm._utils.labels import check_class_weight, for_fit
 
 # Pairs of rows, summed over all nodes, at which fitting starts to take minutes.
 _SLOW_PAIRS = 5e9
@@ -143,7 +143,10 @@ class BinaryTreeSVC(ClassifierMixin, BaseEstimator):
         check_option("structure", self.structure, ["skewed", "balanced", "random"])
         check_option("class_distance", self.class_distance, hierarchy.CLASS_DISTANCES)
         check_option("routing", self.routing, ["hard", "soft"])
-        _check_class_weight(self.class_weight, classes)
+        if isinstance(self.class_weight, dict):
+            check_class_weight(self.class_weight, classes.tolist())
+        else:
+            check_option("class_weight, unless a dict,", self.class_weight, [None, "balanced"])
         if self.class_order is not None and (
             self.structure != "skewed" or any(list(self.class_order).count(c) != 1 for c in classes)
         ):
@@ -237,17 +240,6 @@ def _row_weights(sample_weight: ArrayLike | None, n_rows: int) -> Array:
     if weights.shape != (n_rows,) or weights.min() < 0:
         raise ValueError(f"sample_weight must be {n_rows} numbers, none of them negative.")
     return weights
-
-
-def _check_class_weight(class_weight: Any, classes: NDArray) -> None:
-    if not isinstance(class_weight, dict):
-        check_option("class_weight, unless a dict,", class_weight, [None, "balanced"])
-        return
-    if not all(0 <= weight < np.inf for weight in class_weight.values()):
-        raise ValueError(f"class_weight must hold numbers of at least 0, not {class_weight}.")
-    # As in scikit-learn: a spare label is fine, as a fold may lack a class. A misspelt one is not.
-    if (spare := set(class_weight) - set(classes)) and set(classes) - set(class_weight):
-        raise ValueError(f"class_weight names {spare}, but the classes are {classes.tolist()}.")
 
 
 def _class_weights(class_weight: Any, y: NDArray, counts: Array) -> Array:

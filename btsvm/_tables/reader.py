@@ -15,11 +15,9 @@ from btsvm._tables.files import END, Row, check_size, packed, unpacked
 from btsvm._tables.labels import LabelNeeded, labels
 from btsvm._tables.layout import declared_table, find_table
 from btsvm._tables.text import decode, text_rows
-from btsvm._utils.arguments import check_option
+from btsvm._utils.arguments import as_names, check_option
 from btsvm._utils.wording import listed
 from btsvm.progress import progress
-
-__all__ = ["LabelNeeded", "Table", "contents", "parse", "read_table"]
 
 
 def read_table(
@@ -114,14 +112,11 @@ class Table:
         self, target: str | None, keep: str | Iterable[str] = ()
     ) -> tuple[pd.DataFrame, pd.Series, list[str]]:
         """Features and labels, indexed by row number in the file, and the remarks on them."""
-        names, notes = list(self.cells), list(self.notes)
-        keep = [str(name) for name in keep] if pd.api.types.is_list_like(keep) else [str(keep)]
+        names, notes, keep = list(self.cells), list(self.notes), as_names(keep)
         target = self.label if target is None else str(target)
         label = names[-1] if target is None else target
-        if label not in names:  # A named column answers to its number too.
-            label = {f"column {place}": name for place, name in enumerate(names, 1)}.get(
-                label, label
-            )
+        numbered = {f"column {place}": name for place, name in enumerate(names, 1)}
+        label = label if label in names else numbered.get(label, label)
         advice = f"The columns are {listed(names, 40)}."
         if unknown := [name for name in [label, *keep] if name not in names]:
             raise ValueError(f"No column is named {unknown[0]!r}. {advice}")

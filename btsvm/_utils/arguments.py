@@ -1,6 +1,6 @@
 """Checks on arguments, with errors that name the argument and its range."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from numbers import Integral, Real
 from typing import Any
 
@@ -23,3 +23,9 @@ def check_positive(name: str, value: Any) -> None:
 def check_option(name: str, value: Any, options: Collection[Any]) -> None:
     if value not in list(options):
         raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}, not {value!r}.")
+
+
+def as_names(given: Any) -> list[str]:
+    """Columns' names, from several, one or None."""
+    several = isinstance(given, Iterable) and not isinstance(given, str)
+    return [str(name) for name in (given if several else [] if given is None else [given])]

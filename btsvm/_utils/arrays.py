@@ -1,4 +1,4 @@
-"""Array types, and two habits that the model's modules share."""
+"""Array types, and a few habits that several modules share."""
 
 from collections.abc import Iterator
 
@@ -20,3 +20,8 @@ def is_largest(values: NDArray) -> Mask:
     """Mark the largest along the last axis. Rounding noise does not break a tie."""
     top = values.max(axis=-1, keepdims=True)
     return values >= top - 1e-10 * np.abs(top)
+
+
+def ratio(part: NDArray, whole: NDArray) -> Array:
+    """part / whole, or 0 with nothing to count."""
+    return np.divide(part, whole, out=np.zeros(np.shape(whole)), where=whole > 0)

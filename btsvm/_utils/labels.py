@@ -1,5 +1,6 @@
 """The one check on labels, for everything that fits, scores or compares."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -43,3 +44,12 @@ def check_predictions(true: NDArray, predicted: NDArray, name: str, classes: Any
     strangers = set(predicted) - set(true) - set(np.ravel(classes))
     if any(isinstance(label, float | np.floating) and label % 1 for label in strangers):
         raise ValueError(f"{name} holds fractions. It needs predicted labels, not scores.")
+
+
+def check_class_weight(weights: Mapping[Any, float], classes: list[Any]) -> None:
+    if not all(0 <= weight < np.inf for weight in weights.values()):
+        raise ValueError(f"class_weight must hold finite numbers of at least 0, not {weights}.")
+    # A fold may lack a class that the dict names. With a class left out too, it is a misspelling.
+    unknown = [label for label in weights if label not in classes]
+    if unknown and any(label not in weights for label in classes):
+        raise ValueError(f"class_weight names {unknown}, but the classes are {classes}.")

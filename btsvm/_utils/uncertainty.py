@@ -4,12 +4,11 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.special import ndtri, stdtrit
 
 from btsvm._utils.arguments import check_positive
-
-Floats = NDArray[np.float64]
+from btsvm._utils.arrays import Array
 
 
 def check_confidence(confidence: Any) -> None:
@@ -19,7 +18,7 @@ def check_confidence(confidence: Any) -> None:
         )
 
 
-def as_numbers(name: str, values: ArrayLike) -> Floats:
+def as_numbers(name: str, values: ArrayLike) -> Array:
     """A plain array, so that pandas objects are paired by position and not by index."""
     try:
         numbers = np.asarray(values, dtype=float)
@@ -30,14 +29,14 @@ def as_numbers(name: str, values: ArrayLike) -> Floats:
     return numbers
 
 
-def as_scores(name: str, values: ArrayLike) -> Floats:
+def as_scores(name: str, values: ArrayLike) -> Array:
     scores = as_numbers(name, values).squeeze()
     if scores.size < 2:
         raise ValueError(f"{name} needs at least 2 scores to show a spread, not {scores.size}.")
     return scores
 
 
-def as_shares(name: str, values: ArrayLike) -> Floats:
+def as_shares(name: str, values: ArrayLike) -> Array:
     shares = as_numbers(name, values)
     if (outside := shares[(shares < 0) | (shares > 1)]).size:
         raise ValueError(f"{name} must lie between 0 and 1, not {outside[0]:g}.")
@@ -54,7 +53,7 @@ def critical_t(confidence: float, degrees_of_freedom: int) -> float:
     return -float(stdtrit(degrees_of_freedom, (1 - confidence) / 2))
 
 
-def corrected_error(scores: Floats, n_train: float, n_test: float) -> float:
+def corrected_error(scores: Array, n_train: float, n_test: float) -> float:
     """Nadeau and Bengio's standard error for the mean of scores whose training rows overlap."""
     check_positive("n_train", n_train)
     check_positive("n_test", n_test)

@@ -8,8 +8,18 @@ class Paragraph(str):
     """A string that a notebook shows as a paragraph of plain text."""
 
     def _repr_html_(self) -> str:
-        # The classes keep MathJax away from a name with dollar signs.
-        return f'<p class="tex2jax_ignore mathjax_ignore">{html.escape(self)}</p>'
+        return plain_html(self)
+
+
+def plain_html(text: str) -> str:
+    # The classes keep MathJax away from a name with dollar signs.
+    return f'<p class="tex2jax_ignore mathjax_ignore">{html.escape(text)}</p>'
+
+
+def p_words(p_value: float, alpha: float = 0.05) -> str:
+    # Three decimals would show 0.0496 as the very level that it is said to be below.
+    decimals = 5 if round(p_value, 3) == alpha else 3
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.{decimals}f}"
 
 
 def joined(parts: Iterable[object], word: str = "and") -> str:

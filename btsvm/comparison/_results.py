@@ -1,11 +1,11 @@
 """The results of the tests, and the sentence that each one shows as."""
 
-import html
 import math
 from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from btsvm._utils.wording import p_words, plain_html
 from btsvm.intervals import Interval
 
 
@@ -24,17 +24,8 @@ class _Verdict:
     def _alpha(self) -> float:
         return round(1 - float(self.confidence), 15)
 
-    @property
-    def _p(self) -> str:
-        if self.p_value < 0.001:
-            return "p < 0.001"
-        # Three decimals would show 0.0496 as the very level that it is said to be below.
-        decimals = 5 if round(self.p_value, 3) == self._alpha else 3
-        return f"p = {self.p_value:.{decimals}f}"
-
     def _repr_html_(self) -> str:
-        # The classes keep MathJax away from a name with dollar signs.
-        return f'<p class="tex2jax_ignore mathjax_ignore">{html.escape(repr(self))}</p>'
+        return plain_html(repr(self))
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -95,7 +86,7 @@ class Comparison(_Verdict):
             verdict = f"which is not {level}, so either could be better"
         else:
             verdict = "so the test cannot say which is better"
-        return f"{gap}, {verdict} ({self.test}, {self._p})."
+        return f"{gap}, {verdict} ({self.test}, {p_words(self.p_value, self._alpha)})."
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -146,8 +137,8 @@ class Ranking(_Verdict):
             f"Over {self.n_datasets} data sets the best mean rank, {best:.2f}, goes to {leaders}, "
             f"and the {len(self.mean_ranks)} models {'' if self.significant else 'do not '}differ "
             f"significantly at the {_percent(self._alpha)} level (Friedman's test, "
-            f"χ² = {self.statistic:.2f}, {self._p} by {source}; critical difference "
-            f"{self.critical_difference:.2f} ranks)."
+            f"χ² = {self.statistic:.2f}, {p_words(self.p_value, self._alpha)} by {source}; "
+            f"critical difference {self.critical_difference:.2f} ranks)."
         )
 
 

@@ -10,9 +10,9 @@ from scipy.special import bdtr, chdtrc, fdtrc, ndtr, stdtr
 from scipy.stats import rankdata, studentized_range
 
 from btsvm._utils.arguments import check_count, check_option, check_share
+from btsvm._utils.arrays import Array
 from btsvm._utils.labels import as_column, check_predictions
 from btsvm._utils.uncertainty import (
-    Floats,
     as_numbers,
     as_scores,
     as_shares,
@@ -282,7 +282,7 @@ def friedman(
     )
 
 
-def holm(p_values: ArrayLike) -> Floats:
+def holm(p_values: ArrayLike) -> Array:
     """Holm's adjusted p values, for several tests that are read together.
 
     If only those below α are called significant, the chance of even one false alarm is at most α.
@@ -309,7 +309,7 @@ def holm(p_values: ArrayLike) -> Floats:
     return adjusted.clip(max=1)
 
 
-def _differences(scores_a: ArrayLike, scores_b: ArrayLike) -> tuple[Floats, float]:
+def _differences(scores_a: ArrayLike, scores_b: ArrayLike) -> tuple[Array, float]:
     """A − B fold by fold, and the size below which a difference is only rounding."""
     a, b = as_scores("scores_a", scores_a), as_scores("scores_b", scores_b)
     if a.shape != b.shape:
@@ -322,7 +322,7 @@ def _differences(scores_a: ArrayLike, scores_b: ArrayLike) -> tuple[Floats, floa
     return np.where(np.abs(a - b) > noise, a - b, 0.0), noise
 
 
-def _mean(differences: Floats, noise: float) -> float:
+def _mean(differences: Array, noise: float) -> float:
     mean = float(differences.mean())
     return mean if abs(mean) > noise else 0.0
 
@@ -334,7 +334,7 @@ def _ratio(signal: float, spread: float, cause: str) -> float:
 
 
 def _t_test(
-    name: str, differences: Floats, error: float, noise: float, confidence: float
+    name: str, differences: Array, error: float, noise: float, confidence: float
 ) -> Comparison:
     freedom, mean = differences.size - 1, _mean(differences, noise)
     margin = critical_t(confidence, freedom) * error

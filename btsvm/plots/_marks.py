@@ -92,3 +92,8 @@ def name_models(ax: Axes, names: Sequence[object]) -> None:
     ax.set_ylim(len(names) - 0.5, -0.8)
     ax.grid(axis="x", color=PALE)
     ax.set_axisbelow(True)
+
+
+def unit_square(ax: Axes, xlabel: str, ylabel: str, title: str) -> None:
+    ax.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
+    ax.set(xlabel=xlabel, ylabel=ylabel, title=title)

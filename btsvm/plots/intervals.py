@@ -8,16 +8,7 @@ from numpy.typing import ArrayLike
 
 from btsvm.plots._drawing import axes_for
 from btsvm.plots._marks import draw_misses, label_misses
-from btsvm.plots.style import (
-    BLUE,
-    GREEN,
-    GREY,
-    INK,
-    ORANGE,
-    PURPLE,
-    SKY,
-    literal,
-)
+from btsvm.plots.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, SKY, literal
 
 _METHOD_COLORS = {"Wald": ORANGE, "Wilson": BLUE, "Clopper–Pearson": GREEN}
 

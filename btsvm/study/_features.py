@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator, TransformerMixin
 
-Floats = NDArray[np.float64]
+from btsvm._utils.arrays import Array
 
 _PROBES = 500
 _NEIGHBORS = 10
@@ -31,7 +31,7 @@ class Ranks(TransformerMixin, BaseEstimator):
             self.steps_.append((values, ranks))
         return self
 
-    def transform(self, X: ArrayLike) -> Floats:
+    def transform(self, X: ArrayLike) -> Array:
         columns = zip(np.asarray(X, dtype=float).T, self.steps_, strict=True)
         return np.column_stack([np.interp(column, *steps) for column, steps in columns])
 
@@ -61,13 +61,13 @@ class KernelScale(TransformerMixin, BaseEstimator):
         self.stretch_ = stretch / (distance or 1) ** (1 / self.power)
         return self
 
-    def transform(self, X: ArrayLike) -> Floats:
+    def transform(self, X: ArrayLike) -> Array:
         return np.asarray(X, dtype=float) * self.stretch_
 
 
 def _relevance(
-    X: Floats, y: NDArray[Any], probes: NDArray[np.intp], rng: np.random.Generator
-) -> Floats:
+    X: Array, y: NDArray[Any], probes: NDArray[np.intp], rng: np.random.Generator
+) -> Array:
     """Relief: how much more a feature differs to near rows of another class than of the same one.
 
     Looking at near rows finds features that matter only together. The mean relevance is 1.

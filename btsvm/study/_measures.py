@@ -9,7 +9,7 @@ from scipy.stats import entropy, rankdata
 from sklearn import metrics
 
 from btsvm._utils.arguments import check_option
-from btsvm._utils.arrays import Array, Indices
+from btsvm._utils.arrays import Array, Indices, ratio
 from btsvm._utils.wording import listed
 from btsvm.study._answers import Answer
 from btsvm.study._folds import Folds
@@ -35,17 +35,12 @@ class Measure(NamedTuple):
 # The measures that the lessons derive are written out. Those of labels read a confusion matrix.
 
 
-def _shares(right: NDArray, counted: NDArray) -> NDArray:
-    """For each class, right / counted, or 0 with nothing to count."""
-    return right / np.maximum(counted, 1)
-
-
 def _recalls(matrix: NDArray) -> NDArray:
-    return _shares(matrix.diagonal(), matrix.sum(axis=1))
+    return ratio(matrix.diagonal(), matrix.sum(axis=1))
 
 
 def _f1s(matrix: NDArray) -> NDArray:
-    return _shares(2 * matrix.diagonal(), matrix.sum(axis=0)[:-1] + matrix.sum(axis=1))
+    return ratio(2 * matrix.diagonal(), matrix.sum(axis=0)[:-1] + matrix.sum(axis=1))
 
 
 def _mcc(matrix: NDArray) -> float:
@@ -93,7 +88,7 @@ MEASURES = {
     "recall": Measure("recall", lambda m: _recalls(m)[1], lambda p: 1, _YES, True),
     "specificity": Measure("specificity", lambda m: _recalls(m)[0], lambda p: 1, _NO, True),
     "precision": Measure(
-        "precision", lambda m: _shares(m[1, 1], m[:, 1].sum()), lambda p: p[1], _YES, True
+        "precision", lambda m: ratio(m[1, 1], m[:, 1].sum()), lambda p: p[1], _YES, True
     ),
     "f1": Measure("F1", lambda m: _f1s(m)[1], lambda p: 2 * p[1] / (1 + p[1]), _YES, True),
     "roc_auc": Measure("AUC", _auc, lambda p: 0.5, _AT_RANDOM, reads=_RANKING),

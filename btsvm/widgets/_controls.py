@@ -47,7 +47,7 @@ def with_number_box(control: Any) -> Any:
     def label() -> str:
         if hasattr(control, "options"):
             # Not control.label, which is empty in a slider that opens on its first step.
-            return next(text for text, value in _steps(control) if value == control.value)
+            return next(text for text, value in steps_of(control) if value == control.value)
         return format(control.value, control.readout_format)
 
     def show(_change: object = None) -> None:
@@ -57,7 +57,7 @@ def with_number_box(control: Any) -> Any:
     def follow(_change: object) -> None:
         try:
             if box.value != label():
-                control.value = _nearest(box.value, _steps(control), control.value)
+                control.value = _nearest(box.value, steps_of(control), control.value)
         finally:
             show()
 
@@ -68,8 +68,8 @@ def with_number_box(control: Any) -> Any:
     return ipywidgets.HBox([control, box], layout={"align_items": "center"})
 
 
-def _steps(control: Any) -> list[tuple[str, Any]]:
-    """Each place where a slider can stop, as its label and its value."""
+def steps_of(control: Any) -> list[tuple[str, Any]]:
+    """Each place where a slider or a menu can stop, as its label and its value."""
     if hasattr(control, "options"):
         return [one if isinstance(one, tuple) else (str(one), one) for one in control.options]
     count = round((control.max - control.min) / control.step) + 1

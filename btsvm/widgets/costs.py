@@ -5,6 +5,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from btsvm.datasets.clinics import screening_outcomes
+from btsvm.plots._marks import unit_square
 from btsvm.plots.style import BLUE, GREEN, INK
 from btsvm.study._experiments import FINE_THRESHOLDS
 from btsvm.widgets._controls import stepped
@@ -43,10 +44,8 @@ class CostExplorer(Explorer):
 
     def _draw_scene(self, figure: Figure) -> None:
         self._roc, self._pr, self._cost = figure.subplots(1, 3, width_ratios=[1, 1, 1.4])
-        for ax in (self._roc, self._pr):
-            ax.set(xlim=(-0.05, 1.05), ylim=(-0.05, 1.05), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
-        self._roc.set(xlabel="1 − specificity", ylabel="sensitivity", title="ROC")
-        self._pr.set(xlabel="sensitivity", ylabel="precision", title="Precision-recall")
+        unit_square(self._roc, "1 − specificity", "sensitivity", "ROC")
+        unit_square(self._pr, "sensitivity", "precision", "Precision-recall")
         self._cost.set(xscale="logit", xlim=(0.008, 0.92), yscale="log", ylim=(0.8, 45))
         self._cost.set(xlabel="threshold", ylabel="cost ÷ least cost")
         self._cost.set_xticks([0.01, 0.1, 0.5, 0.9], ["0.01", "0.1", "0.5", "0.9"])

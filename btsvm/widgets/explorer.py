@@ -18,7 +18,7 @@ from btsvm._utils.arguments import check_option
 from btsvm.plots._drawing import STYLE
 from btsvm.progress import progress
 from btsvm.widgets import _display
-from btsvm.widgets._controls import with_number_box
+from btsvm.widgets._controls import steps_of, with_number_box
 
 _HINT = _display.hint(
     "A still picture. Run the notebook to use the controls.",
@@ -92,8 +92,7 @@ class Explorer:
                         f"{name} must be from {control.min:g} to {control.max:g}, not {value!r}."
                     )
             elif hasattr(control, "options"):
-                options = [one[1] if isinstance(one, tuple) else one for one in control.options]
-                check_option(name, value, options)
+                check_option(name, value, [option for _, option in steps_of(control)])
             control.value = value
 
     @property

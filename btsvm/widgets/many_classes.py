@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
+from btsvm._utils.wording import p_words
 from btsvm.comparison import mcnemar
 from btsvm.diagnosis import HoldOut, disagreement
 from btsvm.ensemble import DynamicWeightedEnsemble
@@ -157,8 +158,7 @@ class VarietyExplorer(Explorer):
 
 
 def _one_vs_one(y: np.ndarray, predicted: np.ndarray, rival: np.ndarray) -> str:
-    p_value = mcnemar(y, predicted, rival).p_value
-    p = "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
+    p = p_words(mcnemar(y, predicted, rival).p_value)
     return f"One-vs-one {np.mean(rival == y):.3f} (McNemar {p})."
 
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from btsvm.metrics import by_threshold
 from btsvm.plots._drawing import BESIDE
-from btsvm.plots._marks import shade_cells
+from btsvm.plots._marks import shade_cells, unit_square
 from btsvm.plots.style import BLUE, GREEN, GREY, INK, ORANGE, literal
 from btsvm.study._experiments import f_by_threshold
 from btsvm.widgets._controls import menu, slider, stepped
@@ -56,9 +56,9 @@ class ThresholdExplorer(Explorer):
         self._matrix.set_yticks([0, 1], ["positive", "negative"], rotation=90, va="center")
         self._matrix.tick_params(length=0)
         self._matrix.spines[:].set_visible(False)
-        _unit_square(self._pr, "recall", "precision", "Precision-recall")
+        unit_square(self._pr, "recall", "precision", "Precision-recall")
         self._pr.plot(self._curve["recall"], self._curve["precision"], color=GREY)
-        _unit_square(self._roc, "false positive rate", "recall", "ROC")
+        unit_square(self._roc, "false positive rate", "recall", "ROC")
         self._roc.plot([0, 1], [0, 1], color=GREY, linestyle=":", linewidth=1)
         self._roc.plot(self._curve["false_positive_rate"], self._curve["recall"], color=GREY)
 
@@ -144,11 +144,6 @@ def _outcome(row: pd.Series) -> str:
         f"Flags {TP + FP:,} of {TP + FN + FP + TN:,} rows: "
         f"finds {TP:,}, misses {FN:,}, false alarms {FP:,}."
     )
-
-
-def _unit_square(ax: Axes, xlabel: str, ylabel: str, title: str) -> None:
-    ax.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
-    ax.set(xlabel=xlabel, ylabel=ylabel, title=title)
 
 
 def _mark(ax: Axes, x: float, y: float) -> None:

@@ -4,15 +4,9 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from btsvm._utils.pages import render
 
 _HERE = Path(__file__).parent
-_PAGES = Environment(
-    loader=FileSystemLoader(_HERE / "pages"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-)
 
 LESSONS = sorted(path.stem for path in _HERE.glob("bank/*.toml"))
 # Lesson → exercise → its points and rubric, in the notebook's order.
@@ -27,4 +21,4 @@ def bank(lesson: str) -> dict[str, Any]:
 def page(name: str, **values: Any) -> bytes:
     """A page of HTML, in which every value stays text."""
     # A notebook's JSON can hold half a surrogate pair, which no encoding takes.
-    return _PAGES.get_template(f"{name}.html").render(values).encode(errors="replace")
+    return render(f"_teaching/pages/{name}.html", **values).encode(errors="replace")

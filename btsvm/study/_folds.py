@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sklearn import model_selection
 from sklearn.utils import check_random_state
 
-from btsvm._utils.arrays import Indices
+from btsvm._utils.arrays import Array, Indices
 from btsvm.study._table import Ties
 
 Folds = list[tuple[Indices, Indices]]
@@ -107,6 +107,11 @@ def given_folds(cv: Any, X: Any, y: NDArray[Any], ties: Ties) -> Folds:
 
 def go_forward(folds: Folds) -> bool:
     return all(train.max() < test.min() for train, test in folds)
+
+
+def mean_sizes(folds: Folds) -> Array:
+    """How many rows a fold trains on, and how many it tests."""
+    return np.mean([(len(train), len(test)) for train, test in folds], axis=0)
 
 
 def repeat_numbers(folds: Folds, n_rows: int) -> Indices:

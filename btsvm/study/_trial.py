@@ -14,7 +14,7 @@ from btsvm._utils.uncertainty import as_scores, corrected_error, critical_t
 from btsvm.comparison import Comparison, corrected_t
 from btsvm.study._answers import Answer
 from btsvm.study._audit import Doubt
-from btsvm.study._folds import Folds, repeat_numbers
+from btsvm.study._folds import Folds, mean_sizes, repeat_numbers
 from btsvm.study._measures import MEASURES, check_measure, no_scores, score_fold, scores_in
 from btsvm.study._table import Ties
 
@@ -171,7 +171,7 @@ class Trial:
 
     @property
     def _sizes(self) -> dict[str, float]:
-        n_train, n_test = np.mean([(len(train), len(test)) for train, test in self.folds], axis=0)
+        n_train, n_test = mean_sizes(self.folds)
         if self._record and self._record.ties.groups is not None:
             # Groups dealt again are less news than the correction takes them for, so repeats do
             # not count: this makes its 1/J a 1/k. benchmarks/honesty.py measures the result.

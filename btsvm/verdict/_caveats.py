@@ -2,48 +2,39 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from btsvm import metrics
 from btsvm._utils.wording import joined, listed
 from btsvm.study import Trial
-from btsvm.study._table import Ties
-from btsvm.study._trial import record_of
+from btsvm.verdict._evidence import Evidence
 
 _FEW_GROUPS = 20
-_MOST_LISTED = 3
+_MOST_DOUBTS, _MOST_MISSED = 6, 3
 
 
 def on_doubts(trial: Trial) -> list[str]:
     if not (doubts := trial.doubts):
         return []
-    sentences = [doubt.message for doubt in doubts[: 2 * _MOST_LISTED]]
-    if rest := [doubt.column or doubt.kind for doubt in doubts[2 * _MOST_LISTED :]]:
+    sentences = [doubt.message for doubt in doubts[:_MOST_DOUBTS]]
+    if rest := [one.kind if one.column is None else one.column for one in doubts[_MOST_DOUBTS:]]:
         sentences.append(f"There are doubts about {listed(rest)} too, in trial.doubts.")
     return [*sentences, "Until that is settled, do not trust the figures that follow."]
 
 
-def by_class(trial: Trial, name: Any) -> pd.DataFrame:
-    """`metrics.per_class` over all of a model's out-of-fold predictions."""
-    table = metrics.per_class(*map(np.concatenate, zip(*trial.by_fold(name), strict=True)))
-    return table[table["support"] > 0]
-
-
-def on_missed_classes(trial: Trial, model: Any) -> list[str]:
-    recalls = pd.DataFrame({name: by_class(trial, name)["recall"] for name in trial.predictions})
+def on_missed_classes(found: Evidence) -> list[str]:
+    recalls = pd.DataFrame({name: table["recall"] for name, table in found.by_class.items()})
     worst = recalls.min(axis=1).sort_values(kind="stable")
     missed, sentences = worst.index[worst < 0.5].tolist(), []
-    for label in missed[:_MOST_LISTED]:
+    for label in missed[:_MOST_MISSED]:
         row = recalls.loc[label]
         who = joined([f"{name} (recall {value:.2f})" for name, value in row[row < 0.5].items()])
         if len(row) > 2 and (row < 0.5).all():
             who = f"every model (recall at most {row.max():.2f})"
         sentences.append(f"Class {label!r} is mostly missed by {who}.")
-    if rest := missed[_MOST_LISTED:]:
+    if rest := missed[_MOST_MISSED:]:
         sentences.append(f"Some model mostly misses {listed(rest)} too.")
-    if missed and trial.scoring == "accuracy":
-        balanced, leader = recalls.mean(), trial.fold_scores.mean().idxmax()
+    if missed and found.trial.scoring == "accuracy":
+        balanced, leader = recalls.mean(), found.leader
         if balanced.max() > balanced[leader] + 0.05:
             sentences.append(
                 f"Accuracy hides that, and may rank the models wrongly: with the classes counted "
@@ -70,16 +61,15 @@ def on_rare_classes(counts: pd.Series, n_splits: int) -> list[str]:
     return sentences
 
 
-def on_folds(trial: Trial) -> list[str]:
-    counts, n = pd.Series(trial.y).value_counts().sort_index(), len(trial.folds)
+def on_folds(found: Evidence) -> list[str]:
+    trial, counts, n = found.trial, found.counts, len(found.trial.folds)
     sentences = on_rare_classes(counts, min(trial.n_splits, 10))
     effect = {
         "f1_macro": "where the absent class counts as 0",
         "balanced_accuracy": "which is scored on the other classes",
     }.get(trial.scoring)
-    if effect and (
-        lacking := sum(len(set(trial.y[test])) < len(counts) for _, test in trial.folds)
-    ):
+    lacking = sum(len(set(trial.y[test])) < len(counts) for _, test in trial.folds)
+    if effect and lacking:
         sentences.append(f"In {lacking} of the {n} folds a class is not in the test set, {effect}.")
     if lone := sum(len(set(trial.y[train])) == 1 for train, _ in trial.folds):
         sentences.append(
@@ -95,21 +85,20 @@ def on_folds(trial: Trial) -> list[str]:
     return sentences
 
 
-def on_intervals(trial: Trial, model: Any) -> list[str]:
+def on_intervals(found: Evidence) -> list[str]:
     """Own up where benchmarks/honesty.py shows the corrected t to be too sure of itself."""
-    ties, counts, sentences = _ties(trial), pd.Series(trial.y).value_counts(), []
+    trial, ties, counts, sentences = found.trial, found.ties, found.counts, []
     if ties.groups is not None and ties.groups.max() + 1 < _FEW_GROUPS:
         sentences.append(
             f"With fewer than {_FEW_GROUPS} groups, the intervals may be too narrow and the tests "
             "too bold."
         )
     if ties.time is not None:
-        scores = trial.fold_scores
-        name = scores.mean().idxmax() if model is None else model
+        name = found.leader if found.model is None else found.model
+        first, last = found.fold_scores[name].iloc[[0, -1]]
         sentences.append(
             f"The intervals are for the past, and under fast drift the future can fall outside "
-            f"them: {name} scored {scores[name].iloc[0]:.2f} in the first fold and "
-            f"{scores[name].iloc[-1]:.2f} in the last."
+            f"them: {name} scored {first:.2f} in the first fold and {last:.2f} in the last."
         )
     if trial.n_splits <= counts.min() < min(50, len(trial.y) / (2.5 * len(counts))):
         sentences.append(
@@ -121,21 +110,15 @@ def on_intervals(trial: Trial, model: Any) -> list[str]:
     return sentences
 
 
-def on_assumptions(trial: Trial) -> str:
-    ties = _ties(trial)
+def on_assumptions(found: Evidence) -> str:
     rows = "the rows are independent, future rows will be like them"
-    if ties.groups is not None:
+    if found.ties.groups is not None:
         rows = "the groups are independent, new groups will be like them"
-    if ties.time is not None:
+    if found.ties.time is not None:
         rows = "the future will drift no faster than the past did"
-    audit = "The audit raised no doubt, which proves nothing. " * (not trial.doubts)
-    audit = audit if record_of(trial) else "The table was not audited. "
+    audit = "The audit raised no doubt, which proves nothing. " * (not found.trial.doubts)
+    audit = audit if found.record else "The table was not audited. "
     return f"{audit}All this assumes that {rows}, and each feature is known before the label."
-
-
-def _ties(trial: Trial) -> Ties:
-    record = record_of(trial)
-    return record.ties if record else Ties()
 
 
 def _classes(names: list[Any]) -> str:

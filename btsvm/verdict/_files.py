@@ -15,7 +15,8 @@ import pandas as pd
 from btsvm import metrics
 from btsvm.study import Trial
 from btsvm.verdict import _caveats, _paragraph, _report
-from btsvm.verdict._tests import favourite, rival_tests
+from btsvm.verdict._evidence import Evidence
+from btsvm.verdict._tests import by_rival
 
 # What XML cannot hold, and an underscore that Excel would take for the start of such an escape.
 _UNSTORABLE = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -61,24 +62,22 @@ def save_results(
     # The one import against the grain. It is late, so that a verdict alone needs no matplotlib.
     from btsvm.plots._report import pictures
 
-    model = favourite(trial, model)
-    findings = _paragraph.findings(trial, model, margin, source)
+    found = Evidence(trial, model, margin, source)
+    model, findings = found.model, _paragraph.findings(found)
     first = {name: trial.by_repeat(name)[0] for name in trial.predictions if model in (None, name)}
     tables = {
-        "scores": trial.summary().rename_axis("model"),
-        "tests": rival_tests(trial, model),
+        "scores": found.summary.rename_axis("model"),
+        "tests": by_rival(found.tests, model),
         "classes": _stacked(metrics.per_class, first, "class"),
         "confusion": _stacked(metrics.confusion, first, "true \\ predicted"),
     }
     if model is not None:
         tables["tests"].index.name = f"{model} minus"
     drawn = pictures(figure, tables["scores"], *_report.curves(trial))
-    page = _report.page(trial, findings, tables, drawn, source, model, margin)
-    about = pd.DataFrame({"text": {"label": _paragraph.the_task(trial, source) or "unnamed"}})
     paragraph = " ".join(_caveats.on_doubts(trial) + findings)
-    about.loc["verdict"] = paragraph
+    about = pd.DataFrame({"text": {"label": found.the_task or "unnamed", "verdict": paragraph}})
     files = {
-        "report.html": page.encode(errors="replace"),
+        "report.html": _report.page(found, findings, tables, drawn).encode(errors="replace"),
         "tables.xlsx": _workbook(tables | {"about": about.rename_axis("about")}),
         "figure.png": drawn["scores"],
         "verdict.txt": f"{paragraph}\n".encode(errors="replace"),

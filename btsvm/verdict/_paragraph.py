@@ -6,18 +6,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from btsvm._utils.arguments import check_positive
 from btsvm._utils.labels import as_labels
 from btsvm._utils.wording import Paragraph, joined
 from btsvm.study import Trial
-from btsvm.study._folds import describe
 from btsvm.study._measures import MEASURES
-from btsvm.study._table import Ties
-from btsvm.study._trial import record_of
 from btsvm.verdict import _caveats
-from btsvm.verdict._tests import favourite, pair_tests
+from btsvm.verdict._evidence import Evidence
+from btsvm.verdict._tests import pair_tests
 
 _ALPHA = 0.05
+_TRADED_FOR = {"recall": "precision", "specificity": "recall", "precision": "recall"}
 
 
 def class_advice(y: ArrayLike, n_splits: int = 5) -> str:
@@ -55,52 +53,27 @@ def verdict(trial: Trial, model: str | None = None, *, margin: float | None = No
     >>> print(verdict(run_folds({"Bayes": GaussianNB()}, *make_toy()), "Bayes")[:44])
     The trial used 200 rows in 4 classes and 4×5
     """
-    return Paragraph(" ".join(_caveats.on_doubts(trial) + findings(trial, model, margin)))
+    sentences = findings(Evidence(trial, model, margin))
+    return Paragraph(" ".join(_caveats.on_doubts(trial) + sentences))
 
 
-def findings(trial: Trial, model: Any, margin: float | None, source: Any = None) -> list[str]:
+def findings(found: Evidence) -> list[str]:
     """The verdict's sentences, after the doubts."""
-    model = favourite(trial, model)
-    if margin is not None:
-        check_positive("margin", margin)
-        if margin >= 1 and trial.scoring != "neg_log_loss":
-            raise ValueError(f"margin must be below 1, such as 0.02 for two points, not {margin}.")
     return [
-        f"The trial used {the_rows(trial)} and {the_folds(trial)}.",
-        *[f"The task was to predict {task}." for task in [the_task(trial, source)] if task],
-        *_on_scores(trial, model),
-        *_caveats.on_missed_classes(trial, model),
-        *_on_pairs(trial, model, margin),
-        *_caveats.on_folds(trial),
-        *_caveats.on_intervals(trial, model),
-        _caveats.on_assumptions(trial),
+        f"The trial used {found.the_rows} and {found.the_folds}.",
+        *([f"The task was to predict {found.the_task}."] if found.the_task else []),
+        *_on_scores(found),
+        *_caveats.on_missed_classes(found),
+        *_on_pairs(found),
+        *_caveats.on_folds(found),
+        *_caveats.on_intervals(found),
+        _caveats.on_assumptions(found),
     ]
 
 
-def the_rows(trial: Trial) -> str:
-    return f"{len(trial.y):,} rows in {len(np.unique(trial.y))} classes"
-
-
-def the_task(trial: Trial, source: Any) -> str:
-    """As in "'variety' in apples.csv". Empty if neither label nor file has a name."""
-    record = record_of(trial)
-    label = repr(str(record.label)) if record and record.label is not None else ""
-    source = source or (record and record.origin.get("source"))
-    return f"{label or 'the label'} in {source}" if source else label
-
-
-def the_folds(trial: Trial) -> str:
-    record = record_of(trial)
-    return describe(trial.folds, trial.y, record.ties if record else Ties())
-
-
-def the_measure(trial: Trial) -> str:
-    measure = MEASURES[trial.scoring]
-    return measure.words + f" for class {trial.pos_label!r}" * measure.about_one_class
-
-
-def _on_scores(trial: Trial, model: Any) -> list[str]:
-    summary, steady = trial.summary(), trial.fold_scores.std() < 1e-12
+def _on_scores(found: Evidence) -> list[str]:
+    trial, model, measure = found.trial, found.model, found.measure
+    summary, steady = found.summary, found.fold_scores.std() < 1e-12
     show = "{:.1%}".format if trial.scoring == "accuracy" else "{:.3f}".format
 
     def interval(name: Any) -> str:
@@ -111,15 +84,15 @@ def _on_scores(trial: Trial, model: Any) -> list[str]:
     means = summary[trial.scoring].sort_values(ascending=False, kind="stable")
     if model is None:
         scores = [f"{name} {show(mean)} {interval(name)}" for name, mean in means.items()]
-        sentences = [f"By {the_measure(trial)}, the models averaged: {joined(scores)}."]
+        sentences = [f"By {found.the_measure}, the models averaged: {joined(scores)}."]
     else:
-        unit = "right" if trial.scoring == "accuracy" else f"in {the_measure(trial)}"
+        unit = "right" if trial.scoring == "accuracy" else f"in {found.the_measure}"
         sentences = [
             f"The {model} model averaged {show(means[model])} {unit} {interval(model)}, with a "
             f"pooled macro F1 of {summary.at[model, 'macro_f1']:.2f}."
         ]
     names = list(means.index) if model is None else [model]
-    measure, (baseline, to_beat) = MEASURES[trial.scoring], _baseline(trial)
+    baseline, to_beat = _baseline(trial)
     guess = measure.guess.format(repr(trial.pos_label))
     if trial.doubts or baseline == measure.highest:
         sentences.append(f"{guess[0].upper()}{guess[1:]} scores {show(baseline)}.")
@@ -132,11 +105,8 @@ def _on_scores(trial: Trial, model: Any) -> list[str]:
             if 0 < len(clear) < len(names):
                 standing = f"Only {joined(clear)} {'is' if len(clear) == 1 else 'are'} {above}"
         sentences.append(f"{standing} the {show(baseline)} of {guess}.")
-    if other := {"recall": "precision", "specificity": "recall", "precision": "recall"}.get(
-        trial.scoring
-    ):
-        tested = [(name, _caveats.by_class(trial, name)) for name in means.index]
-        scores = [f"{name} {table.at[trial.pos_label, other]:.3f}" for name, table in tested]
+    if other := _TRADED_FOR.get(trial.scoring):
+        scores = [f"{n} {found.by_class[n].at[trial.pos_label, other]:.3f}" for n in means.index]
         trade = f"{measure.words.capitalize()} can be bought at the cost of {other}"
         sentences.append(f"{trade}, which is: {joined(scores)}.")
     return sentences
@@ -160,7 +130,9 @@ def _baseline(trial: Trial) -> tuple[float, float]:
     return baseline, to_beat
 
 
-def _on_pairs(trial: Trial, model: Any, margin: float | None) -> list[str]:
+def _on_pairs(found: Evidence) -> list[str]:
+    trial, model, margin, tests = found.trial, found.model, found.margin, found.tests
+
     def size(gap: float) -> str:
         return f"{100 * abs(gap):.1f} points" if trial.scoring == "accuracy" else f"{abs(gap):.3f}"
 
@@ -174,24 +146,23 @@ def _on_pairs(trial: Trial, model: Any, margin: float | None) -> list[str]:
             for a, own in pairs.groupby(level=0, sort=False)
         ]
 
-    tests = pair_tests(trial, model)
     same = pd.Series(False, tests.index)
     if margin is not None:
         ends = pair_tests(trial, model, 0.9)[["low", "high"]].abs().max(axis=1)
         # Models that never differed on n rows may still differ on 3 in n: the rule of three.
         same = ends.mask(ends == 0, 3 / len(trial.y)) < margin
     clear, open_ = tests[tests["holm_p"] < _ALPHA], tests[(tests["holm_p"] >= _ALPHA) & ~same]
-    found = claims("beats", clear[clear["difference"] > 0], True)
-    found += claims("loses to", clear[clear["difference"] < 0], True)
+    said = claims("beats", clear[clear["difference"] > 0], True)
+    said += claims("loses to", clear[clear["difference"] < 0], True)
     if model is None and len(open_) > 2 and len(open_) + len(clear) == len(tests):
-        found.append(f"no {'other pair' if found else 'two models'} can be told apart")
+        said.append(f"no {'other pair' if said else 'two models'} can be told apart")
     else:
-        found += claims("cannot be told apart from", open_, word="or")
+        said += claims("cannot be told apart from", open_, word="or")
     sentences = []
-    if found:
+    if said:
         method = "By corrected t tests at the 5% level, with Holm's adjustment"
         method += f" for {len(tests)} pairs" * (model is None and len(tests) > 1)
-        sentences.append(f"{method}, {'; '.join(found)}.")
+        sentences.append(f"{method}, {'; '.join(said)}.")
     if reach := open_[["low", "high"]].abs().to_numpy().max(initial=0):
         sentences.append(
             f"That does not make them equal: gaps of up to {size(reach)} fit these rows."

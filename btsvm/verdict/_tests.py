@@ -64,5 +64,8 @@ def rival_tests(trial: Trial, model: str | None = None) -> pd.DataFrame:
     True
     """
     model = favourite(trial, model)
-    tests = pair_tests(trial, model)
+    return by_rival(pair_tests(trial, model), model)
+
+
+def by_rival(tests: pd.DataFrame, model: Any) -> pd.DataFrame:
     return tests if model is None else tests.droplevel("model").rename_axis(None)

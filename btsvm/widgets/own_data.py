@@ -1,24 +1,21 @@
 """Choose a file, its label column, the folds and the measure, and see what was read."""
 
 import hashlib
-import html
-import itertools
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, ClassVar
 
 import ipywidgets
 import pandas as pd
 
-from btsvm._tables.reader import LabelNeeded, Table, contents, parse
-from btsvm._utils.origin import Origin, origin_of
-from btsvm._utils.wording import listed
+from btsvm._tables.reader import Table, contents, parse
+from btsvm._utils.arguments import as_names
+from btsvm._utils.origin import origin_of
+from btsvm._utils.pages import render
 from btsvm.study import Trial
-from btsvm.study._measures import MEASURES
 from btsvm.study._trial import record_of
 from btsvm.widgets import _display
+from btsvm.widgets._choice import MENUS, SCORINGS, Choice, Reading, keep_upload
 from btsvm.widgets._controls import labelled
 
 _HINT = _display.hint(
@@ -33,27 +30,13 @@ _UPLOAD_LIMIT = (
     "<small>An upload is kept beside this notebook. One over 10 MB never arrives: drag it into "
     "JupyterLab's file list, and type its name.</small>"
 )
-_MENUS = {
-    "target": "label column",
-    "groups": "group column",
-    "time": "date column",
-    "scoring": "measure",
-    "pos_label": "about class",
-    "leave_out": "leave out",
-}
+_BUSY = "Reading {}… If you interrupt this, run the cell again."
 
 
 class _NothingToAnalyse(ValueError):
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback, which would only hide the sentence."""
         return [str(self)]
-
-
-@dataclass
-class _Choice:
-    path: str
-    menus: dict[str, Any] = field(default_factory=lambda: dict.fromkeys(_MENUS))
-    in_code: dict[str, Any] = field(default_factory=lambda: dict.fromkeys(_MENUS))
 
 
 class TablePicker:
@@ -86,7 +69,7 @@ class TablePicker:
     nowhere.csv was not read. No such file or directory.
     """
 
-    _choices: ClassVar[dict[str, _Choice]] = {}
+    _choices: ClassVar[dict[str, Choice]] = {}
 
     def __init__(
         self,
@@ -100,18 +83,13 @@ class TablePicker:
         leave_out: Sequence[str] | None = None,
         **options: Any,
     ) -> None:
-        self._choice = choice = self._choices.setdefault(os.fspath(path), _Choice(os.fspath(path)))
-        given = dict(
-            zip(_MENUS, [target, groups, time, scoring, pos_label, leave_out], strict=True)
-        )
-        choice.menus |= {name: to for name, to in given.items() if to != choice.in_code[name]}
-        choice.in_code = given
-        self._keep = pd.Series(options.pop("keep", []), dtype=object).tolist()
-        self._options = options
+        self._choice = choice = self._choices.setdefault(os.fspath(path), Choice(os.fspath(path)))
+        given = [target, groups, time, scoring, pos_label, as_names(leave_out)]
+        choice.follow_code(dict(zip(MENUS, given, strict=True)))
+        self._keep, self._options = as_names(options.pop("keep", None)), options
         self._table: Table | None = None
-        self._data: tuple[pd.DataFrame, pd.Series] | None = None
         self._stills: list[Any] = []
-        self._filling, self._digest, self.report = False, "", ""
+        self._filling, self._stamp = False, ""
         self.controls: dict[str, Any] = {
             "path": ipywidgets.Text(
                 choice.path,
@@ -120,7 +98,7 @@ class TablePicker:
                 **labelled("file"),
             ),
             "upload": ipywidgets.FileUpload(description="or upload", layout={"width": "auto"}),
-            **{name: ipywidgets.Dropdown(**labelled(label)) for name, label in _MENUS.items()},
+            **{name: ipywidgets.Dropdown(**labelled(label)) for name, label in MENUS.items()},
         }
         self.controls["leave_out"] = ipywidgets.SelectMultiple(rows=3, **labelled("leave out"))
         self._view = ipywidgets.HTML()
@@ -132,19 +110,16 @@ class TablePicker:
             [panel, ipywidgets.HTML(_UPLOAD_LIMIT), self._view], layout={"max_width": "1000px"}
         )
         self._box.add_class("btsvm-picker")
-        self._read()
+        self._open(choice.path)
         for control in self.controls.values():
             control.observe(self._on_change, names="value")
-        # Enter on an unchanged path changes no value, and still has to read the file afresh.
-        self.controls["path"].on_msg(lambda _, message, __: self._on_enter(message))
+        self.controls["path"].on_msg(self._on_message)
 
     def data(self, *, file_rows: bool = False) -> tuple[pd.DataFrame, pd.Series]:
         """The features and labels now chosen, or a ValueError if that file could not be read.
 
         X includes the group or date column. With `file_rows`, the index is the file's row numbers.
         """
-        if self._data is None:
-            raise _NothingToAnalyse(self.report)
         X, y = (part.copy() if file_rows else part.reset_index(drop=True) for part in self._data)
         return X, y
 
@@ -160,14 +135,18 @@ class TablePicker:
 
     def check(self, made: pd.DataFrame | Trial) -> None:
         """Stop with one sentence unless a table or trial comes from what the picker shows now."""
-        if self._data is None:
-            raise _NothingToAnalyse(self.report)
         record = record_of(made) if isinstance(made, Trial) else None
         origin = record.origin if record else origin_of(made)
         if origin.get("reading") != origin_of(self._data[0])["reading"]:
             raise _NothingToAnalyse(
                 "The file or a menu has changed: run the cells below the picker again, in order."
             )
+
+    @property
+    def _data(self) -> tuple[pd.DataFrame, pd.Series]:
+        if self._reading.data is None:
+            raise _NothingToAnalyse(self.report)
+        return self._reading.data
 
     def _on_change(self, change: Any) -> None:
         name = next(name for name, one in self.controls.items() if one is change["owner"])
@@ -180,136 +159,72 @@ class TablePicker:
             for file in change["new"]:
                 self._receive(file["name"], bytes(file["content"]))
         else:
-            # Folds follow groups or time, and a new label has other classes and other features.
-            undone = {
-                "groups": ["time"],
-                "time": ["groups"],
-                "target": ["groups", "time", "pos_label"],
-            }
-            if change["new"] is not None:
-                self._choice.menus |= dict.fromkeys(undone.get(name, []))
-            self._choice.menus[name] = change["new"]
-            self._split()
+            self._choice.pick(name, change["new"])
+            self._apply_menus()
 
-    def _on_enter(self, message: dict[str, Any]) -> None:
+    def _on_message(self, _box: object, message: dict[str, Any], _buffers: object) -> None:
+        # Enter on an unchanged path changes no value, and still has to read the file afresh.
         if message.get("event") == "submit":
-            self._read()
+            self._open(self._choice.path)
 
     def _receive(self, name: str, data: bytes) -> None:
         # Emptied, so that the same file can be uploaded again.
         self.controls["upload"].value = ()
         try:
-            self._open(_kept(name, data))
+            self._open(keep_upload(name, data))
         except OSError as error:
             self._table = None
-            self._say(f"{name} could not be kept in this folder. {error.strerror}.")
+            self._show(Reading(f"{name} could not be kept in this folder. {error.strerror}."))
 
     def _open(self, path: str) -> None:
-        if path != self._choice.path:
-            self._choice.path, self._choice.menus = path, dict.fromkeys(_MENUS)
-        self._read()
-
-    def _read(self) -> None:
+        self._choice.open(path)
         self._table = None
-        self._say(f"Reading {self._choice.path}… If you interrupt this, run the cell again.")
+        self._show(Reading(_BUSY.format(path)))
         try:
-            data = contents(self._choice.path)
-            self._digest = hashlib.sha256(data).hexdigest()
+            data = contents(path)
+            self._stamp = f"{hashlib.sha256(data).hexdigest()} {self._options}"
             self._table = parse(data, **self._options)
         except (OSError, ValueError) as error:
             cause = f"{error.strerror}." if isinstance(error, OSError) else error
-            self._say(f"{self._choice.path} was not read. {cause}")
-        self._split()
+            self._show(Reading(f"{path} was not read. {cause}"))
+        self._apply_menus()
 
-    def _split(self) -> None:
-        path, menus = self._choice.path, self._choice.menus
-        self._fill(menus["target"], [])
-        if self._table is None:
-            return
-        self._say(f"Reading {path}… If you interrupt this, run the cell again.")
-        ties = [menus[name] for name in ("groups", "time") if menus[name] is not None]
-        try:
-            if unknown := set(menus["leave_out"] or ()) - set(self._table.cells):
-                raise ValueError(f"leave_out names {listed(unknown)}, which is not a column.")
-            X, y, notes = self._table.split(menus["target"], [*self._keep, *ties])
-        except LabelNeeded:
-            self._say(f"Which column of {path} is the label? Choose it from the menu.")
-            return
-        except ValueError as error:
-            self._say(f"{path} was not read. {error}")
-            return
-        counts = y.value_counts().sort_index().sort_values(ascending=False, kind="stable")
-        self._fill(y.name, counts.index.tolist()[::-1])
-        for name in ("scoring", "pos_label"):
-            if menus[name] not in (None, self.controls[name].value) and self.controls[name].options:
-                self._say(f"{path} was not read. The menu has no {name} {menus[name]!r}.")
-                return
-        classes = ", ".join(f"{label}: {count:,}" for label, count in counts.head(12).items())
-        unwanted = [name for name in self.controls["leave_out"].value if name not in ties]
-        X = X.drop(columns=unwanted, errors="ignore")
-        if (features := X.drop(columns=ties)).empty:
-            self._say(f"No column of {path} is left to predict {y.name} from.")
-            return
-        if unwanted:
-            notes.insert(0, f"Left out {listed(unwanted, 20)}, as you asked.")
-        self._say(
-            f"{path}: {len(X):,} rows, {features.shape[1]:,} "
-            f"feature{'s' * (features.shape[1] > 1)}, "
-            f"and {len(counts)} classes of {y.name} ({classes}{', …' * (len(counts) > 12)}).",
-            [f"Folds follow column {name!r}, which is no feature." for name in ties] + notes,
-            _describe(features),
-        )
-        reading = [self._digest, path, self._options, *(self.controls[n].value for n in _MENUS)]
-        left_out = origin_of(X).get("left_out", {})
-        X.attrs["btsvm"] = Origin(
-            source=Path(path).name,
-            reading=repr(reading),
-            left_out={name: left_out[name] for name in left_out if name not in unwanted},
-        )
-        self._data = X, y
+    def _apply_menus(self) -> None:
+        if self._table is not None:
+            self._show(Reading(_BUSY.format(self._choice.path)))
+            self._show(self._choice.read(self._table, self._keep, self._stamp))
 
-    def _fill(self, target: Any, classes: list[Any]) -> None:
-        """Make the controls show the choice. The rarest class is the first."""
-        names, menus = [] if self._table is None else list(self._table.cells), self._choice.menus
-        others = [("none", None), *((name, name) for name in names if name != target)]
-        # The lesson's SVM gives no chances, so the measures that need them are left to code.
-        measures = [(one.words, name) for name, one in MEASURES.items() if one.highest > 0]
-        measure = MEASURES.get(menus["scoring"], MEASURES["accuracy"])
-        classes = [(str(label), label) for label in classes if measure.about_one_class]
-        lists: dict[str, list] = {
-            "groups": others,
-            "time": others,
-            "scoring": measures,
-            "pos_label": classes,
-        }
-        self._filling = True
-        try:
-            self.controls["path"].value = self._choice.path
-            self.controls["target"].options = names
-            self.controls["target"].value = str(target) if str(target) in names else None
-            for name, options in lists.items():
-                control, values = self.controls[name], [value for _, value in options]
-                control.options, control.disabled = options, not options
-                if options:
-                    control.index = values.index(menus[name]) if menus[name] in values else 0
-            self.controls["leave_out"].options = rest = [name for _, name in others[1:]]
-            self.controls["leave_out"].value = [n for n in rest if n in (menus["leave_out"] or ())]
-        finally:
-            self._filling = False
-
-    def _say(self, headline: str, notes: list[str] | None = None, table: str = "") -> None:
-        """Show a report. The data of the last one goes with it, so that it is never stale."""
-        self._data = None
-        self.report = "\n".join([headline, *(notes or [])])
-        items = "".join(f"<li>{html.escape(note)}</li>" for note in notes or [])
-        self._view.value = (
-            '<div class="tex2jax_ignore mathjax_ignore" tabindex="0" '
-            'style="max-height:440px;overflow:auto">'
-            f"<p><b>{html.escape(headline)}</b></p><ul>{items}</ul>{table}</div>"
-        )
+    def _show(self, reading: Reading) -> None:
+        """Show a reading. The data of the last one goes with it, so that it is never stale."""
+        self._reading, self.report = reading, "\n".join([reading.headline, *reading.notes])
+        self._view.value = render("widgets/picker.html", reading=reading)
         # The still copy is what a saved page shows, so it follows the live one.
         for still in self._stills:
             still.update(self._still, raw=True)
+        self._filling = True
+        try:
+            self._fill(reading)
+        finally:
+            self._filling = False
+
+    def _fill(self, reading: Reading) -> None:
+        """Make the controls show the choice."""
+        names, menus = [] if self._table is None else list(self._table.cells), self._choice.menus
+        target = reading.label or str(menus["target"])
+        others = [name for name in names if name != target]
+        self.controls["path"].value = self._choice.path
+        self.controls["target"].options = names
+        self.controls["target"].value = target if target in names else None
+        self.controls["leave_out"].options = others
+        self.controls["leave_out"].value = [n for n in others if n in (menus["leave_out"] or ())]
+        columns = {None: "none"} | {name: name for name in others}
+        classes = {label: str(label) for label in reading.classes}
+        lists: Any = {"groups": columns, "time": columns, "scoring": SCORINGS, "pos_label": classes}
+        for name, words in lists.items():
+            control = self.controls[name]
+            control.options, control.disabled = [(words[to], to) for to in words], not words
+            if words:
+                control.index = list(words).index(menus[name]) if menus[name] in words else 0
 
     @property
     def _still(self) -> dict[str, str]:
@@ -317,33 +232,3 @@ class TablePicker:
 
     def _ipython_display_(self) -> None:
         self._stills.append(_display.show(self._still, self._box, _HINT))
-
-
-def _kept(name: str, data: bytes) -> str:
-    """Save an upload in the working folder, under a name that no other contents have."""
-    wanted = Path(Path(name).name)
-    for number in itertools.count(1):
-        path = wanted if number == 1 else wanted.with_stem(f"{wanted.stem} ({number})")
-        if not os.path.lexists(path):
-            with path.open("xb") as file:
-                file.write(data)
-        if path.is_file() and path.read_bytes() == data:
-            break
-    return str(path)
-
-
-def _describe(X: pd.DataFrame) -> str:
-    """An HTML table of each feature's kind, gaps and values."""
-
-    def line(tag: str, *cells: object) -> str:
-        style = "text-align:left;padding:1px 20px 1px 0"
-        return "".join(f'<{tag} style="{style}">{html.escape(str(c))}</{tag}>' for c in cells)
-
-    lines = [line("th", "feature", "kind", "missing", "values")]
-    for name, column in X.items():
-        if pd.api.types.is_numeric_dtype(column):
-            kind, values = "number", f"{column.min():g} to {column.max():g}"
-        else:
-            kind, values = "category", listed(column.dropna().unique())
-        lines.append(line("td", name, kind, f"{column.isna().sum():,}", values))
-    return "<table>" + "".join(f"<tr>{cells}</tr>" for cells in lines) + "</table>"

@@ -164,6 +164,10 @@ def test_a_slip_in_the_cell_is_named_and_never_ignored(slip):
         TablePicker(VISITS, **slip).data()
 
 
+def test_one_column_to_leave_out_needs_no_list():
+    assert "dose" not in TablePicker(VISITS, leave_out="dose").data()[0]
+
+
 def test_rows_go_by_their_numbers_in_the_file_only_on_request():
     picker, lines = TablePicker(APPLES), APPLES.read_text("utf-8").splitlines()
     for row, label in picker.data(file_rows=True)[1].items():

@@ -1,4 +1,4 @@
-"""Dates, which are read only when their column is kept."""
+"""Dates: which columns hold them, and how to read one that is kept."""
 
 import re
 import warnings
@@ -17,9 +17,20 @@ _ORDERS = [(0, 1, 2), (2, 1, 0), (2, 0, 1)]
 
 
 def holds_dates(column: pd.Series, *, or_times: bool = False) -> bool:
+    """Whether most of a column of text is shaped like dates, in any language."""
     pattern = re.compile(_DATE + r"|\d\d?:\d\d" * or_times)
     sample = column.dropna().head(1000).tolist()
     return sum(bool(pattern.match(cell)) for cell in sample) > 0.8 * len(sample)
+
+
+def surely_dates(column: pd.Series) -> bool:
+    """As `holds_dates`, for any column, and only if the calendar agrees: 12-ABC-34 is a code."""
+    if pd.api.types.is_numeric_dtype(column) or isinstance(column.dtype, pd.PeriodDtype):
+        return isinstance(column.dtype, pd.PeriodDtype)
+    sample = pd.Series([str(cell).strip() for cell in column.dropna().head(500)], dtype=object)
+    # pandas would take an address such as 10.20.30.11 for a date and an hour.
+    sample = sample.mask(sample.str.fullmatch(r"\d+(?:\.\d+){3}"), "")
+    return holds_dates(sample) and _parsed(sample).notna().mean() > 0.8
 
 
 def as_dates(column: pd.Series) -> pd.Series:
@@ -50,6 +61,9 @@ def _reading(typed: pd.Series, parts: pd.DataFrame, order: tuple[int, int, int])
     days = pd.to_datetime(year + "-" + month + "-" + day, format=pattern, errors="coerce")
     # What is not all digits must name its month, which leaves no doubt.
     worded = typed.where(parts[0].isna() & typed.str.match(_DATE))
-    text = worded.fillna(days.dt.strftime("%Y-%m-%d").fillna("?") + parts[3].fillna(""))
+    return _parsed(worded.fillna(days.dt.strftime("%Y-%m-%d").fillna("?") + parts[3].fillna("")))
+
+
+def _parsed(text: pd.Series) -> pd.Series:
     with warnings.catch_warnings(action="ignore"):  # of time zones that pandas does not know
         return pd.to_datetime(text, format="mixed", errors="coerce", utc=True).dt.tz_localize(None)

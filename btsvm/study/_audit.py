@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.stats import entropy
 from sklearn.tree import DecisionTreeClassifier
 
+from btsvm._tables.dates import surely_dates
 from btsvm._utils.arrays import Indices
 from btsvm._utils.origin import origin_of
 from btsvm.study._likeness import Likeness, is_measured
 from btsvm.study._table import Ties, as_table, take_ties
 
-_DATE = r"\s*(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/]\d\d?[-/]\d\d(\d\d)?|\d\d?\.\d\d?\.\d{4})([ T].*)?"
 _MANY_VALUES = 20
 
 
@@ -65,7 +65,7 @@ def find_doubts(X: Any, y: NDArray[Any], ties: Ties) -> list[Doubt]:
     table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(X.reshape(len(X), -1))
     names, codes = table.columns.tolist(), pd.factorize(y)[0]
     plain = pd.DataFrame({j: _plain(column) for j, (_, column) in enumerate(table.items())})
-    dated = [j for j in plain if _holds_dates(table.iloc[:, j])]
+    dated = [j for j in plain if plain[j].nunique() > 1 and surely_dates(table.iloc[:, j])]
     doubts = list(_on_time(table, dated, ties))
     if (plain := plain.loc[:, plain.nunique(dropna=False) > 1]).empty:
         return doubts
@@ -96,14 +96,6 @@ def _plain(column: pd.Series) -> pd.Series:
     if column.dtype.kind in "biuf" and not (column.dtype.kind in "iu" and column.max() > 2**53):
         return column.astype(float).replace([np.inf, -np.inf], np.nan)
     return column.map(str, na_action="ignore").astype("category")
-
-
-def _holds_dates(column: pd.Series) -> bool:
-    if column.dtype.kind in "biuf":
-        return False
-    some = column.dropna().iloc[:: len(column) // 500 + 1].map(str).astype(str)
-    is_dates = isinstance(column.dtype, pd.PeriodDtype) or some.str.fullmatch(_DATE).mean() > 0.9
-    return bool(is_dates) and some.nunique() > 1
 
 
 def _gives_away(column: pd.Series, y: Indices, n_columns: int) -> str | None:

@@ -99,13 +99,21 @@ def test_duplicates_even_behind_a_running_number():
     assert found(X, y, groups=rows) == []
 
 
-@pytest.mark.parametrize("form", [None, "%Y-%m-%d", "%d/%m/%Y", "%Y-%m-%d %H:%M"])
+@pytest.mark.parametrize(
+    "form", [None, "%Y-%m-%d", "%d/%m/%Y", "%Y-%m-%d %H:%M", "%d.%m.%y", "%d %B %Y", "%b %d, %Y"]
+)
 def test_dates_are_a_doubt_until_they_are_the_time(form):
     X, y = drift()
     dates = X["seen"]
     X["seen"] = dates.dt.strftime(form) if form else dates
     assert found(X, y) == [("time", "seen")]
     assert found(X, y, time=dates) == []
+
+
+@pytest.mark.parametrize("form", ["12-ABC-{}", "10.20.30.{}", "77-88-{}", "Ward 3, 20{}"])
+def test_a_code_that_is_shaped_like_a_date_is_no_doubt(form):
+    X, y = clinic()
+    assert found(X.assign(code=[form.format(10 + row % 3) for row in range(len(X))]), y) == []
 
 
 def test_any_cell_can_be_audited():

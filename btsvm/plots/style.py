@@ -37,4 +37,6 @@ def class_colors(n_classes: int) -> list[str]:
 
 def literal(text: object) -> str:
     """A name from the user's data, made safe from matplotlib's ``$...$`` mathematics."""
-    return str(text).replace("$", r"\$")
+    plain = str(text).replace("$", r"\$")
+    # A legend leaves out a name that starts with _, so a space of no width goes first.
+    return "\u200b" * plain.startswith("_") + plain

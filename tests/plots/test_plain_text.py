@@ -6,6 +6,8 @@ import pkgutil
 
 import pytest
 from matplotlib.cbook import is_math_text
+from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 from matplotlib.text import Text
 
 import btsvm.plots
@@ -37,3 +39,15 @@ def test_a_dollar_sign_stays_text(function, ax):
 
 def test_a_title_that_the_caller_escaped_gains_no_backslash(ax):
     assert plot_rows(X, [0, 0, 1, 1], title=literal(NAME), ax=ax).get_title() == literal(NAME)
+
+
+@pytest.mark.parametrize("function", FUNCTIONS)
+def test_a_legend_keeps_a_name_that_starts_with_an_underscore(function):
+    def keys(name):
+        (arguments, keywords), ax = calls(name)[function], Figure().subplots()
+        titled = "title" in inspect.signature(function).parameters
+        function(*arguments, **keywords, **({"title": ""} if titled else {}), ax=ax)
+        return [text.get_text() for key in ax.figure.findobj(Legend) for text in key.texts]
+
+    shown = [key.replace("\u200b", "") for key in keys("_odd")]
+    assert shown == [key.replace("Odd", "_odd") for key in keys("Odd")]

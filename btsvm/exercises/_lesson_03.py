@@ -1,10 +1,10 @@
 """Checks for the exercises on confidence intervals."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from scipy.stats import norm
 
-from btsvm.exercises._marking import expect
+from btsvm.exercises._marking import expect, expect_ends
 from btsvm.intervals import coverage, rows_needed, wald, wilson
 
 _WALD = "That is Wald's interval, which is centred on the measured accuracy. Solve the quadratic."
@@ -12,18 +12,7 @@ _SQUARE = "At 95% it is z that equals 1.96, not z²."
 _ONE_TAIL = "Your z leaves all of α in one tail. Each tail gets α/2."
 # The level whose z² is 1.96.
 _UNSQUARED = 2 * norm.cdf(1.96**0.5) - 1
-
-
-def _expect_ends(
-    given: tuple[float, float],
-    right: tuple[float, float],
-    slips: Sequence[tuple[tuple[float, float], str]],
-    case: str = "",
-) -> None:
-    slips = [*slips, (right[::-1], "The ends are the wrong way round.")]
-    for end, name in enumerate(["low", "high"]):
-        likely = [(ends[end], advice) for ends, advice in slips]
-        expect(f"The {name} end{case}", given[end], right[end], within=0.0007, slips=likely)
+_WITHIN = 0.0007
 
 
 def exercise_1(low: float, high: float) -> None:
@@ -32,7 +21,7 @@ def exercise_1(low: float, high: float) -> None:
         (wilson(45, 50, _UNSQUARED), _SQUARE),
         (wilson(45, 50, 0.9), _ONE_TAIL),
     ]
-    _expect_ends((low, high), wilson(45, 50), slips)
+    expect_ends("The {} end", (low, high), wilson(45, 50), slips, _WITHIN)
 
 
 def exercise_2(wilson_interval: Callable[[int, int, float], tuple[float, float]]) -> None:
@@ -42,22 +31,17 @@ def exercise_2(wilson_interval: Callable[[int, int, float], tuple[float, float]]
             (wilson(correct, total, 2 * confidence - 1), _ONE_TAIL),
             (wilson(correct, total), "Your function ignores `confidence`. Work z out from it."),
         ]
-        _expect_ends(
-            wilson_interval(correct, total, confidence),
-            wilson(correct, total, confidence),
-            slips,
-            case=f" for {correct} of {total} at {confidence:.0%}",
-        )
+        what = f"The {{}} end for {correct} of {total} at {confidence:.0%}"
+        given = wilson_interval(correct, total, confidence)
+        expect_ends(what, given, wilson(correct, total, confidence), slips, _WITHIN)
 
 
 def exercise_3(covered: float) -> None:
     right = coverage(wald, 0.9, 20)
+    too_good = "That is too good for Wald. Does your standard error use each measured accuracy?"
     slips = [
         (1 - right, "That is the share that miss. Count those that hold the truth."),
-        (
-            coverage(wilson, 0.9, 20),
-            "That is too good for Wald. Does your standard error use each measured accuracy?",
-        ),
+        (coverage(wilson, 0.9, 20), too_good),
     ]
     expect("covered", covered, right, within=0.014, slips=slips)
 
@@ -68,7 +52,7 @@ def exercise_4(low: float, high: float) -> None:
         (wilson(72, 90, _UNSQUARED), "N is right now. Which is 1.96: z or z²?"),
         (wilson(76, 95), "z is right now. What does N count?"),
     ]
-    _expect_ends((low, high), wilson(72, 90), slips)
+    expect_ends("The {} end", (low, high), wilson(72, 90), slips, _WITHIN)
 
 
 def exercise_5(rows: float) -> None:

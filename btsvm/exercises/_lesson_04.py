@@ -6,7 +6,7 @@ import numpy as np
 from scipy import stats
 
 from btsvm.comparison import corrected_t, holm, independent_z, paired_t
-from btsvm.exercises._marking import Off, expect, expect_choice
+from btsvm.exercises._marking import Off, expect, expect_choice, expect_ends
 
 _DEGREES = "Your variance divides by the number of differences. Divide by one fewer (ddof=1)."
 
@@ -15,14 +15,14 @@ def exercise_1(low: float, high: float) -> None:
     result = independent_z(410 / 500, 500, 380 / 500, 500)
     d, sigma = result.difference, result.difference / result.statistic
     summed = np.sqrt(0.82 * 0.18 / 500) + np.sqrt(0.76 * 0.24 / 500)
-    for name, given, side in [("low", low, -1), ("high", high, 1)]:
-        slips = [
-            (d + side * 1.96 * summed, "Add the two variances, not the two standard errors."),
-            (d + side * 1.96 * sigma**2, "That uses σ². Take its square root."),
-            (d + side * sigma, "That is one standard error each way. Multiply by z."),
-            (-d + side * 1.96 * sigma, "That is the interval for B − A."),
-        ]
-        expect(name, given, d + side * 1.96 * sigma, slips=slips)
+    side = np.array([-1, 1])
+    slips = [
+        (d + side * 1.96 * summed, "Add the two variances, not the two standard errors."),
+        (d + side * 1.96 * sigma**2, "That uses σ². Take its square root."),
+        (d + side * sigma, "That is one standard error each way. Multiply by z."),
+        (-d + side * 1.96 * sigma, "That is the interval for B − A."),
+    ]
+    expect_ends("{}", (low, high), d + side * 1.96 * sigma, slips)
 
 
 def exercise_2(corrected_statistic: Callable[[np.ndarray, int, int], float]) -> None:
@@ -77,14 +77,9 @@ def exercise_5(first: str, second: str, third: str) -> None:
         "mcnemar": "needs one prediction from each of two models for each test row.",
         "friedman": "needs several data sets.",
     }
-    cases = [
-        ("first", first, "mcnemar"),
-        ("second", second, "corrected_t"),
-        ("third", third, "friedman"),
-    ]
-    for name, given, right in cases:
+    rights = {"first": "mcnemar", "second": "corrected_t", "third": "friedman"}
+    for (name, right), given in zip(rights.items(), [first, second, third], strict=True):
         advice = {test: f"In the {name} study: {test} {need}" for test, need in needs.items()}
-        del advice[right]
         expect_choice(name, given, right, advice)
 
 

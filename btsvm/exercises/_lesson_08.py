@@ -20,9 +20,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from btsvm import BinaryTreeSVC, DynamicWeightedEnsemble
-from btsvm.comparison import Comparison, corrected_t, paired_t
+from btsvm.comparison import corrected_t, paired_t
 from btsvm.datasets import load_glass
-from btsvm.exercises._marking import Off, expect, expect_choice
+from btsvm.exercises._marking import Off, expect, expect_choice, expect_ends
 from btsvm.hierarchy import CLASS_DISTANCES
 from btsvm.intervals import wald, wilson
 
@@ -127,15 +127,13 @@ def exercise_6(scores: pd.DataFrame) -> None:
 def exercise_7(scores: pd.DataFrame, low: float, high: float) -> None:
     table = _fold_scores(scores)
     a, b = table["ensemble"], table["random forest"]
-    right, plain = _ends(_lead(table)), _ends(paired_t(a, b))
-    swapped = _ends(corrected_t(a, b, n_train=1, n_test=_FOLDS - 1))
-    for end, (name, given) in enumerate([("low", low), ("high", high)]):
-        slips = [
-            (plain[end], "That is the plain paired t. These folds share their rows."),
-            (swapped[end], "n_train and n_test are the wrong way round."),
-            (-right[1 - end], "That is the interval for the forest minus the ensemble."),
-        ]
-        expect(name, given, right[end], within=0.0006, slips=slips)
+    swapped = corrected_t(a, b, n_train=1, n_test=_FOLDS - 1)
+    slips = [
+        (paired_t(a, b).interval, "That is the plain paired t. These folds share their rows."),
+        (swapped.interval, "n_train and n_test are the wrong way round."),
+        (_lead(b, a), "That is the interval for the forest minus the ensemble."),
+    ]
+    expect_ends("{}", (low, high), _lead(a, b), slips, within=0.0006)
 
 
 def exercise_8(predicted: ArrayLike, low: float, high: float) -> None:
@@ -148,29 +146,25 @@ def exercise_8(predicted: ArrayLike, low: float, high: float) -> None:
         raise Off("predicted should be the ensemble's out-of-fold labels, in the order of y.")
     ill, flagged = truth == "malignant", labels == "malignant"
     found = int(np.sum(ill & flagged))
-    right = wilson(found, ill.sum())
-    others = [
-        (
-            wilson(np.sum(labels == truth), len(truth)),
-            "That is accuracy. Count malignant rows only.",
-        ),
+    correct = np.sum(labels == truth)
+    slips = [
+        (wilson(correct, len(truth)), "That is accuracy. Count malignant rows only."),
         (wilson(np.sum(~ill & ~flagged), np.sum(~ill)), "That is the recall of the benign class."),
         (wilson(found, flagged.sum()), "That is precision. Divide by the truly malignant rows."),
         (wald(found, ill.sum()), "That is Wald's interval, which is poor so close to 1."),
     ]
-    for end, (name, given) in enumerate([("low", low), ("high", high)]):
-        expect(name, given, right[end], slips=[(ends[end], advice) for ends, advice in others])
+    expect_ends("{}", (low, high), wilson(found, ill.sum()), slips)
 
 
 def exercise_9(scores: pd.DataFrame, verdict: str) -> None:
-    low, high = _ends(_lead(_fold_scores(scores)))
+    table = _fold_scores(scores)
+    low, high = _lead(table["ensemble"], table["random forest"])
     advice = {
         "supported": "That needs the whole interval for the lead to lie above zero. Does it?",
         "refuted": "That needs the whole interval for the lead to lie below zero. Does it?",
         "cannot tell": "That is for an interval that spans zero. Does yours?",
     }
     right = "supported" if low > 0 else "refuted" if high < 0 else "cannot tell"
-    del advice[right]
     expect_choice("verdict", verdict, right, advice)
 
 
@@ -184,13 +178,8 @@ def _fold_scores(scores: Any) -> pd.DataFrame:
     return table
 
 
-def _lead(table: pd.DataFrame) -> Comparison:
-    return corrected_t(table["ensemble"], table["random forest"], n_train=_FOLDS - 1, n_test=1)
-
-
-def _ends(test: Comparison) -> tuple[float, float]:
-    assert test.interval is not None
-    return test.interval
+def _lead(a: pd.Series, b: pd.Series) -> Any:
+    return corrected_t(a, b, n_train=_FOLDS - 1, n_test=1).interval
 
 
 @cache

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from btsvm.exercises._marking import expect
+from btsvm.exercises._marking import expect, expect_ends
 
 _to_three_decimals = partial(expect, within=0.0006)
 
@@ -70,6 +70,5 @@ def exercise_6(f1_low: float, f1_high: float) -> None:
     shares = np.array([30, 20, 10, 140]) / 200
     TP, FN, FP, _ = np.random.default_rng(0).multinomial(200, shares, 200_000).T
     f1 = 2 * TP / (2 * TP + FN + FP)
-    for name, given, tail, narrow in [("f1_low", f1_low, 2.5, 5), ("f1_high", f1_high, 97.5, 95)]:
-        slips = [(np.percentile(f1, narrow), "That is a 90% interval. Cut 2.5% off each tail.")]
-        expect(name, given, np.percentile(f1, tail), within=0.007, slips=slips)
+    slips = [(np.percentile(f1, [5, 95]), "That is a 90% interval. Cut 2.5% off each tail.")]
+    expect_ends("f1_{}", (f1_low, f1_high), np.percentile(f1, [2.5, 97.5]), slips, within=0.007)

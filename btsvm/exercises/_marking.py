@@ -1,6 +1,6 @@
 """Feedback that says what is off without giving the answer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Real
 from typing import Any
 
@@ -39,11 +39,21 @@ def expect(
     raise Off(f"{what} is too {'high' if given > right else 'low'}.")
 
 
+def expect_ends(
+    what: str, given: Any, right: Any, slips: Sequence[tuple[Any, str]], within: float = 0.001
+) -> None:
+    """As `expect`, for both ends of an interval. "low" or "high" fills the {} in `what`."""
+    slips = [*slips, (right[::-1], "The ends are the wrong way round.")]
+    for end, name in enumerate(["low", "high"]):
+        likely = [(ends[end], advice) for ends, advice in slips]
+        expect(what.format(name), given[end], right[end], within=within, slips=likely)
+
+
 def expect_choice(what: str, given: Any, right: str, advice: dict[str, str]) -> None:
-    """Require one of several words. `advice` holds every wrong choice, with why it is wrong."""
+    """Require one of several words. `advice` holds every other choice, with why it is wrong."""
     if given is ...:
         raise NotTried
     word = str(given).strip().lower()
     if word != right:
-        choices = ", ".join(map(repr, sorted([right, *advice])))
+        choices = ", ".join(map(repr, sorted({right, *advice})))
         raise Off(advice.get(word, f"{what} should be one of {choices}."))

@@ -158,11 +158,14 @@ def _on_groups(
             f"will meet new groups, {keep}pass groups={name!r}{instead}.",
         )
     if not (marks or unread) and likeness.has_clumps():
+        remedy = f"If it will meet new groups, pass each row's group as groups={instead}."
+        if ties.groups is not None:
+            remedy = "The groups that you gave split these clumps: look for one with two names."
         yield Doubt(
             "groups",
             None,
             f"The rows come in tight clumps that share a label, as one patient's visits would. "
-            f"{risk} If it will meet new groups, pass each row's group as groups={instead}.",
+            f"{risk} {remedy}",
         )
 
 

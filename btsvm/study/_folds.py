@@ -102,6 +102,12 @@ def given_folds(cv: Any, X: Any, y: NDArray[Any], ties: Ties) -> Folds:
                 f"Fold {number} of cv trains on rows no earlier than some that it tests. Leave cv "
                 "out, and the folds will follow time."
             )
+    n_different = len({tuple(np.sort(side).tobytes() for side in fold) for fold in folds})
+    if 2 * n_different <= len(folds):
+        raise ValueError(
+            f"Only {n_different} of the {len(folds)} folds of cv differ, and the copies would "
+            "pass for new evidence. Give each fold once, or each repeat a seed of its own."
+        )
     return folds
 
 

@@ -1,7 +1,6 @@
 """Fit several models on the same folds."""
 
 import platform
-import re
 from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import version
@@ -12,6 +11,7 @@ from joblib import delayed
 from numpy.typing import ArrayLike, NDArray
 
 from btsvm._utils.arguments import check_count
+from btsvm._utils.labels import check_predictions
 from btsvm._utils.origin import origin_of
 from btsvm._utils.parallel import run_jobs
 from btsvm.study._answers import Answer, answer
@@ -91,15 +91,11 @@ def run_folds(
     X, ties = take_ties(X, groups, time)
     if cv is None:
         folds = make_folds(labels, ties, n_splits, n_repeats, random_state)
-        made_by = (
-            "involve no chance" if time is not None else f"were drawn with seed {random_state}"
-        )
+        made_by = f"were drawn with seed {random_state}" if time is None else "involve no chance"
     else:
         folds = given_folds(cv, X, labels, ties)
-        splitter = (
-            re.sub(r"\s+", " ", repr(cv)) if hasattr(cv, "split") else f"cv={type(cv).__name__}"
-        )
-        made_by = f"came from {splitter}"
+        splitter = repr(cv) if hasattr(cv, "split") else f"cv={type(cv).__name__}"
+        made_by = f"came from {' '.join(splitter.split())}"
         if time is None and go_forward(folds):
             ties = ties._replace(time=np.arange(len(labels)), time_name="row order")
     pos_label = check_measure(scoring, pos_label, labels, folds)
@@ -115,6 +111,8 @@ def run_folds(
     ]
     done = run_jobs(jobs, "Fitting", n_jobs=n_jobs)
     answers = {name: done[place :: len(models)] for place, name in enumerate(models)}
+    for name, (*_, last) in answers.items():
+        check_predictions(labels[folds[-1][1]], last.labels, f"The answer of {name!r}", labels)
     record = Record(
         answers,
         doubts,

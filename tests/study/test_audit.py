@@ -79,6 +79,8 @@ def test_groups_with_no_column_show_as_clumps():
     groups = X.pop("patient")
     assert found(X, y) == [("groups", None)]
     assert found(X, y, groups=groups) == []
+    (doubt,) = audit(X, y, groups=np.arange(len(y)))
+    assert "groups that you gave split these clumps" in doubt.message
 
 
 def test_the_speakers_of_vowel():

@@ -8,6 +8,7 @@ from scipy import sparse, stats
 from sklearn import model_selection as ms
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.dummy import DummyClassifier
+from sklearn.linear_model import LinearRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -147,6 +148,8 @@ STEPS = np.arange(12)
         ({"cv": ms.KFold(2), "time": STEPS}, "no earlier than"),
         ({"cv": [(STEPS, STEPS)] * 2}, "tests on rows that it trains on"),
         ({"cv": [(STEPS[:6], STEPS[6:])]}, "at least 2 folds"),
+        ({"cv": list(ms.KFold(3).split(STEPS)) * 2}, "Only 3 of the 6 folds of cv differ"),
+        ({"models": {"line": LinearRegression()}}, "answer of 'line' holds fractions"),
         ({"cv": [([0, 1], [99])] * 2}, "positions among the 12 rows"),
         ({"X": sparse.eye_array(12)}, "sparse"),
     ],

@@ -30,8 +30,8 @@ def curves(trial: Trial) -> tuple[dict[str, Any], Any, float]:
     labels, rarer = classes.tolist(), int(counts[1] <= counts[0])
     place = rarer if trial.pos_label is None else labels.index(trial.pos_label)
     truths, found = [trial.y[test] == labels[place] for _, test in trial.folds], {}
-    for name, answers in record.answers.items():
-        pairs = zip(truths, map(scores_in, answers), strict=True)
+    for name in [name for name in record.answers if name in trial.predictions]:
+        pairs = zip(truths, map(scores_in, record.answers[name]), strict=True)
         folds = [(t, s[:, place]) for t, s in pairs if s is not None and t.any() and not t.all()]
         if folds:
             found[name] = mean_curves(folds, np.linspace(0, 1, 201))

@@ -108,3 +108,9 @@ def test_each_drawn_curve_has_its_own_models_area():
         }
         for name, expected in trial.rescored(scoring, "ill").fold_scores.mean().items():
             assert areas[name] == pytest.approx(expected, abs=0.005)
+
+
+def test_a_model_that_was_taken_out_of_a_trial_gets_no_curve():
+    trial = run_folds(RIVALS, *clinic(), n_repeats=1)
+    del trial.predictions["near"]
+    assert list(_report.curves(trial)[0]) == ["balanced"]

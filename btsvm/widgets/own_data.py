@@ -197,15 +197,15 @@ class TablePicker:
     def _show(self, reading: Reading) -> None:
         """Show a reading. The data of the last one goes with it, so that it is never stale."""
         self._reading, self.report = reading, "\n".join([reading.headline, *reading.notes])
-        self._view.value = render("widgets/picker.html", reading=reading)
-        # The still copy is what a saved page shows, so it follows the live one.
-        for still in self._stills:
-            still.update(self._still, raw=True)
         self._filling = True
         try:
             self._fill(reading)
         finally:
             self._filling = False
+        self._view.value = render("widgets/picker.html", reading=reading)
+        # The still copy is what a saved page shows, so it follows the live one.
+        for still in self._stills:
+            still.update(self._still, raw=True)
 
     def _fill(self, reading: Reading) -> None:
         """Make the controls show the choice."""

@@ -17,6 +17,7 @@ def t(d, ratio, ddof=1):
         ("4.1", (0.0587, 0.0613), "square root"),
         ("4.1", (0.034, 0.086), "Multiply by z"),
         ("4.1", (-0.11, -0.01), "B − A"),
+        ("4.1", (0.11, 0.01), "wrong way round"),
         ("4.2", [lambda d, train, test: t(d, 0)], "plain paired t"),
         ("4.2", [lambda d, train, test: t(d, train / test)], "upside down"),
         ("4.2", [lambda d, train, test: t(d, test / train, ddof=0)], "ddof=1"),

@@ -48,6 +48,8 @@ class Machines:
         used, positions = np.unique(rows, return_inverse=True)
         self.support = X[used]
         self.duals = sparse.csc_array((duals, positions, starts), shape=(len(used), len(svms)))
+        # SciPy would sort the entries in place on first use, and two threads at once corrupt them.
+        self.duals.sum_duplicates()
 
     def margins(self, X: Array, *, signs_only: bool = False) -> Iterator[Array]:
         """Rows × SVMs, a block of rows at a time so that memory stays bounded.

@@ -94,6 +94,8 @@ def _holds_codes(column: pd.Series, said: list[str]) -> bool:
     values = [cell for cell in column.unique() if not is_gap(cell)]
     odd = [cell for cell in values if not _PLAIN_INTEGER.fullmatch(cell)]
     if not _ID_NAME.search(str(column.name)) and any(re.search("[.,]", cell) for cell in odd):
+        if same := _alike([cell for cell in values if is_number(cell)]):
+            said.append(f"read {listed(same[0])} as the same number. Add a letter to such codes")
         return False
     if 0 < 2 * len(odd) < len(values):
         said.append(f"kept as text, as it holds {listed(odd, 3)} among its integers")
@@ -242,13 +244,13 @@ def _doubts(column: pd.Series) -> list[str]:
 
 
 def lookalikes(values: list[str]) -> list[str]:
-    """A remark on each set of values that differ only in case, spacing or notation."""
+    return [f"kept {listed(group)} apart, though they look alike" for group in _alike(values)]
+
+
+def _alike(values: list[str]) -> list[list[str]]:
+    """Each set of values that differ only in case, spacing or notation."""
     groups = defaultdict(list)
     for value in values:
         plain = "".join(unicodedata.normalize("NFKC", value).casefold().split()).rstrip(".")
         groups[_numbers.to_number(plain, ".") if _numbers.fits(plain, ".") else plain].append(value)
-    return [
-        f"kept {listed(group)} apart, though they look alike"
-        for group in groups.values()
-        if len(group) > 1
-    ]
+    return [group for group in groups.values() if len(group) > 1]

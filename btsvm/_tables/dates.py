@@ -45,6 +45,8 @@ def as_dates(column: pd.Series) -> pd.Series:
             f"{subject} holds dates, but {odd.iloc[0]!r} ({named('row', odd.index[:1])}) is none, "
             f"or is not written like the others. {advice}"
         )
+    if (odd := typed[(best.dt.year > 2050) & ~typed.str.contains(r"\d{4}")]).size:
+        raise ValueError(f"{subject} is ambiguous: {odd.iloc[0]!r} has no century. {advice}")
     for rival in readings:
         if rival.notna().all() and (differs := rival != best).any():
             row = differs.idxmax()

@@ -21,7 +21,7 @@ _NO_NUMBER |= {"-", "..", "...", "*", "/", "n.a.", "n.d.", "nd", "none", "missin
 _NO_NUMBER |= {"缺失", "无", "？"}
 
 _LOOKALIKES = str.maketrans("−－．，’\u00a0\u202f", "--.,'  ")
-_UNIT = re.compile(r"([$€£¥]?) ?(.*\d) ?([%‰°℃$€£¥]|°?[^\W\d_][^\d\s]{0,7})?")
+_UNIT = re.compile(r"([-+]?)([$€£¥]?) ?(.*\d) ?([%‰°℃$€£¥]|°?[^\W\d_][^\d\s]{0,7})?")
 
 
 def _pattern(point: str, group: str) -> str:
@@ -81,8 +81,8 @@ def decimal_marks(column: str) -> list[str]:
 def split_unit(cell: str) -> tuple[str, str]:
     """("12", "kg") from "12 kg". A cell that is no number with a unit comes back whole."""
     parts = _UNIT.fullmatch(_plain(cell)) if len(cell) < 40 else None
-    if parts and is_number(parts[2]):
-        return parts[2], parts[1] + (parts[3] or "")
+    if parts and is_number(number := parts[1] + parts[3]):
+        return number, parts[2] + (parts[4] or "")
     return cell, ""
 
 

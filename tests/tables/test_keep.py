@@ -79,6 +79,8 @@ def test_dates_in_a_workbook_and_in_chinese(read):
     [
         (["01/02/2024", "03/04/2024"], "'01/02/2024' .*01 February 2024 or 02 January 2024"),
         (["28/03/24", "27/03/24"], "ambiguous"),
+        (["12/28/68", "12/28/69"], "'12/28/68' .*century"),
+        (["28-Mar-24", "28-Mar-60"], "'28-Mar-60' .*century"),
         (["28/03/2024", "03/28/2024"], r"'03/28/2024' \(row 3\)"),
         (["2024-03-28"] * 8 + ["2024-02-30"], r"'2024-02-30' \(row 10\)"),
         (["2024-03-28"] * 8 + ["March"], r"'March' \(row 10\)"),
@@ -94,6 +96,11 @@ def test_a_slip_among_kept_integers_is_named(read):
     X, _, said = read(with_column(typed), keep=["extra"])
     assert X["extra"].tolist() == typed
     assert "kept as text, as it holds '2O'" in said
+
+
+def test_kept_codes_that_are_one_number_are_named(read):
+    X, _, said = read(with_column(["1.1", "1.10", "2.1"], "patient"), keep="patient")
+    assert X["patient"].nunique() == 2 and "read '1.1', '1.10' as the same number" in said
 
 
 def test_what_cannot_be_kept(read):

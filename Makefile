@@ -10,8 +10,11 @@ NBVAL = $(shell $(VENV)/bin/python -c 'import sys; print("--nbval" + "-lax" * (s
 lab: $(VENV)/.course
 	$(RUN) jupyter lab notebooks
 
+# What drives a browser or has a time limit gets the machine to itself.
 test: $(VENV)/.tools
-	$(RUN) pytest $(NBVAL) --nbval-current-env
+	$(RUN) OMP_NUM_THREADS=1 pytest -n auto --dist loadscope $(NBVAL) --nbval-current-env \
+		--ignore tests/course --ignore tests/teaching
+	$(RUN) pytest tests/course tests/teaching
 
 quick: $(VENV)/.tools
 	$(RUN) OMP_NUM_THREADS=1 pytest -q -n auto tests btsvm \

@@ -56,6 +56,7 @@ def features(
             possible = [mark for mark in marks[name] if decimal in (None, mark)]
             mark = _decimal(name, digits[name], possible, evident, separator, said)
             values = pd.Series(_as_numbers(digits[name], mark, said), rows, name=name, copy=False)
+            said += _merged(unpacked(cells[name], rows, name), values) if name in keep else []
         else:
             values = _as_text(unpacked(cells[name], rows, name), name in keep, said)
         if name in keep:
@@ -94,12 +95,17 @@ def _holds_codes(column: pd.Series, said: list[str]) -> bool:
     values = [cell for cell in column.unique() if not is_gap(cell)]
     odd = [cell for cell in values if not _PLAIN_INTEGER.fullmatch(cell)]
     if not _ID_NAME.search(str(column.name)) and any(re.search("[.,]", cell) for cell in odd):
-        if same := _alike([cell for cell in values if is_number(cell)]):
-            said.append(f"read {listed(same[0])} as the same number. Add a letter to such codes")
         return False
     if 0 < 2 * len(odd) < len(values):
         said.append(f"kept as text, as it holds {listed(odd, 3)} among its integers")
     return bool(odd)
+
+
+def _merged(typed: pd.Series, numbers: pd.Series) -> list[str]:
+    """A remark if two codes, such as 1.1 and 1.10, have become one number."""
+    distinct = numbers[~typed.duplicated()].dropna()
+    same = [typed[numbers == one].unique() for one in distinct[distinct.duplicated()].head(1)]
+    return [f"read {listed(one)} as the same number. Add a letter to such codes" for one in same]
 
 
 def _digits(column: pd.Series, said: list[str]) -> str:
@@ -244,13 +250,13 @@ def _doubts(column: pd.Series) -> list[str]:
 
 
 def lookalikes(values: list[str]) -> list[str]:
-    return [f"kept {listed(group)} apart, though they look alike" for group in _alike(values)]
-
-
-def _alike(values: list[str]) -> list[list[str]]:
-    """Each set of values that differ only in case, spacing or notation."""
+    """A remark on each set of values that differ only in case, spacing or notation."""
     groups = defaultdict(list)
     for value in values:
         plain = "".join(unicodedata.normalize("NFKC", value).casefold().split()).rstrip(".")
         groups[_numbers.to_number(plain, ".") if _numbers.fits(plain, ".") else plain].append(value)
-    return [group for group in groups.values() if len(group) > 1]
+    return [
+        f"kept {listed(group)} apart, though they look alike"
+        for group in groups.values()
+        if len(group) > 1
+    ]

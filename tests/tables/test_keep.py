@@ -101,6 +101,8 @@ def test_a_slip_among_kept_integers_is_named(read):
 def test_kept_codes_that_are_one_number_are_named(read):
     X, _, said = read(with_column(["1.1", "1.10", "2.1"], "patient"), keep="patient")
     assert X["patient"].nunique() == 2 and "read '1.1', '1.10' as the same number" in said
+    X, _, said = read("mass;kind\n1.000;a\n1;b\n2,5;a\nNA;b\n;a\n", keep="mass")
+    assert X["mass"].dropna().tolist() == [1000, 1, 2.5] and "same number" not in said
 
 
 def test_what_cannot_be_kept(read):

@@ -174,3 +174,10 @@ def test_folds_that_bend_a_measure_are_owned_up_to():
     assert "In 1 of the 5 folds the training rows held one class" in verdict(
         run_folds(RIVALS, X, late, time=np.arange(60))
     )
+
+
+def test_doubts_beyond_the_sixth_are_named_even_as_column_0():
+    X, y = drift()
+    leaks = [(y == "ill") * dose for dose in range(1, 7)]
+    table = np.column_stack([X["seen"].astype(str), X["x0"], *leaks])
+    assert "doubts about 0 too" in verdict(run_folds({"guess": DummyClassifier()}, table, y))

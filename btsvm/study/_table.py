@@ -77,4 +77,20 @@ def _places(time: Any) -> Indices:
                     "such as '2025-03-31', or the result of pandas.to_datetime."
                 )
             times = dates
-    return pd.factorize(times, sort=True)[0]
+    places, in_order = pd.factorize(times, sort=True)
+    if pd.api.types.is_numeric_dtype(numbers := in_order.infer_objects()):
+        _refuse_packed_dates(numbers)
+    return places
+
+
+def _refuse_packed_dates(numbers: pd.Index) -> None:
+    """As a number, 31012025 comes after 1022025, but as a date it comes before."""
+    digits = numbers.astype(str).str.removesuffix(".0")
+    for form, width in [("%d%m%Y", 8), ("%m%d%Y", 8), ("%m%Y", 6)]:
+        dates = pd.to_datetime(digits.str.zfill(width), format=form, errors="coerce")
+        if dates.year.isin(range(1900, 2100)).all() and not dates.is_monotonic_increasing:
+            raise ValueError(
+                f"time holds numbers such as {digits[-1]}, which look like dates with the year "
+                "last, and those sort wrongly. Give the result of pandas.to_datetime, or a count "
+                "from 0."
+            )

@@ -66,8 +66,19 @@ def test_as_many_groups_as_folds_make_one_repeat():
     assert run_folds(GUESS, X, y, groups="patient").n_repeats == 1
 
 
+def packed(dates, form, kind=int):
+    return dates.dt.strftime(form).astype(kind)
+
+
 @pytest.mark.parametrize(
-    "spell", [pd.Series, lambda s: s.dt.date, lambda s: s.astype(str).tolist()]
+    "spell",
+    [
+        pd.Series,
+        lambda s: s.dt.date,
+        lambda s: s.astype(str).tolist(),
+        lambda s: packed(s, "%Y%m%d"),
+        lambda s: (s - s.min()).dt.days + 11_900,
+    ],
 )
 def test_dates_in_any_order_and_form_give_the_same_trial(spell):
     X, y = drift()
@@ -75,6 +86,14 @@ def test_dates_in_any_order_and_form_give_the_same_trial(spell):
     rows = np.random.default_rng(0).permutation(len(y))
     trial = run_folds(BAYES, X.iloc[rows, :-1], y.iloc[rows], time=spell(X["seen"].iloc[rows]))
     np.testing.assert_allclose(trial.fold_scores, expected.fold_scores)
+
+
+@pytest.mark.parametrize("kind", [int, float])
+@pytest.mark.parametrize("form", ["%d%m%Y", "%m%d%Y", "%m%Y"])
+def test_numbers_that_are_dates_with_the_year_last_are_refused(form, kind):
+    dates = pd.Series(pd.date_range("2024-07-20", periods=12, freq="25D"))
+    with pytest.raises(ValueError, match="dates with the year last"):
+        run_folds(GUESS, STEPS[:, None], STEPS % 2, time=packed(dates, form, kind))
 
 
 @pytest.mark.parametrize(

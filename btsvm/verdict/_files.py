@@ -62,6 +62,8 @@ def save_results(
     # The one import against the grain. It is late, so that a verdict alone needs no matplotlib.
     from btsvm.plots._report import pictures
 
+    if tuples := [name for name in trial.predictions if isinstance(name, tuple)]:
+        raise ValueError(f"The name {tuples[0]} fits in no cell of a table. Name models with text.")
     found = Evidence(trial, model, margin, source)
     model, findings = found.model, _paragraph.findings(found)
     first = {name: trial.by_repeat(name)[0] for name in trial.predictions if model in (None, name)}

@@ -9,6 +9,7 @@ import sklearn
 from matplotlib.figure import Figure
 from PIL import Image
 from python_calamine import CalamineWorkbook
+from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import make_pipeline
 
 from btsvm.plots._report import draw_curves
@@ -51,6 +52,15 @@ def test_odd_labels_survive_the_workbook(tmp_path, classes):
     sheet = CalamineWorkbook.from_path(run / "tables.xlsx").get_sheet_by_name("confusion")
     assert sheet.to_python()[0][2:] == sorted(map(str, classes))
     assert openpyxl.load_workbook(run / "tables.xlsx")["confusion"].max_row == 5
+
+
+@pytest.mark.parametrize("first", ["ensemble", ("near", 1)])
+def test_a_tuple_for_a_name_gets_a_sentence_and_leaves_no_folder(first, tmp_path):
+    models = dict.fromkeys([first, ("near", 3)], DummyClassifier())
+    trial = run_folds(models, *clinic(n_rows=60, share=0.5), n_repeats=1)
+    with pytest.raises(ValueError, match="Name models with text"):
+        save_results(trial, folder=tmp_path)
+    assert not list(tmp_path.iterdir())
 
 
 def test_home_an_axes_and_a_failed_save(tmp_path, monkeypatch):

@@ -91,6 +91,5 @@ def _refuse_packed_dates(numbers: pd.Index) -> None:
         if dates.year.isin(range(1900, 2100)).all() and not dates.is_monotonic_increasing:
             raise ValueError(
                 f"time holds numbers such as {digits[-1]}, which look like dates with the year "
-                "last, and those sort wrongly. Give the result of pandas.to_datetime, or a count "
-                "from 0."
+                "last, and those sort wrongly. Give dates such as '2025-03-31', or a count from 0."
             )

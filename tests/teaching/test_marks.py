@@ -128,7 +128,7 @@ def test_each_student_has_a_page_with_the_checks_advice(out):
 def test_written_answers_stand_beside_the_rubric_and_stay_text(out):
     page = (out / "written.html").read_text("utf-8")
     assert html.escape(PROSE) in page and "<script>" not in page
-    assert ">Today's words<" in html.unescape(page) and "each counted ten times" in page
+    assert ">Today's words<" in page and "each counted ten times" in page
     assert page.count("No answer.") == 4 and "Double-click" not in page
 
 

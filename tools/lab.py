@@ -4,18 +4,21 @@ import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
 import nbformat
+from jupyter_server.serverapp import list_running_servers
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+HOST = "127.0.0.1"
 PROJECTOR = {"width": 1366, "height": 768}
 PANEL = "jupyterapp.shell.currentWidget"
 EXTENSION = Path(__file__).parents[1] / "labextension"
@@ -46,7 +49,7 @@ def jupyterlab(root, scratch):
         "BTSVM_PROGRESS": "on",
     }
     command = [sys.executable, "-m", "jupyterlab", str(root), "--no-browser", "--allow-root"]
-    command += ["--expose-app-in-browser", "--ip=127.0.0.1", "--LabApp.extension_manager=readonly"]
+    command += ["--expose-app-in-browser", f"--ip={HOST}", "--LabApp.extension_manager=readonly"]
     with (
         (scratch / "server.log").open("w") as log,
         subprocess.Popen(command, env=environment, stdout=log, stderr=log) as server,
@@ -65,8 +68,11 @@ def jupyterlab(root, scratch):
 def _address(scratch, server):
     for _ in range(1200):
         assert server.poll() is None, (scratch / "server.log").read_text()
-        if "is running at" in (scratch / "server.log").read_text():
-            return json.loads(next(scratch.glob("runtime/jpserver-*.json")).read_text())["url"]
+        for running in list_running_servers(str(scratch / "runtime")):
+            # The server writes down its address before it listens there.
+            with suppress(ConnectionRefusedError):
+                socket.create_connection((HOST, running["port"])).close()
+                return running["url"]
         time.sleep(0.1)
     raise TimeoutError("JupyterLab did not start.")
 

@@ -7,8 +7,6 @@ from playwright.sync_api import expect
 from btsvm.widgets import _display
 from tools.lab import PANEL
 
-expect.set_options(timeout=30_000)
-
 HINT = "Run the notebook to use the controls"
 STOPPED = "Stopped before this setting was drawn. Move a control to try again."
 # A quick fit cannot be interrupted on cue, so this makes the next one hang.
